@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo test lint bench
+
+demo: .venv/has-keypeg
+	$(BIN)/keypeg count examples/lock.txt
+	$(BIN)/keypeg solve examples/lock.txt
+
+test: .venv/has-dev
+	$(BIN)/python -m pytest -q
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/has-keypeg: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	touch $@
+
+.venv/has-dev .venv/has-bench: .venv/has-%: .venv/has-keypeg
+	$(INSTALL) -e '.[$*]'
+	touch $@

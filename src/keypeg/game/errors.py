@@ -1,0 +1,42 @@
+"""The errors that Keypeg raises on purpose."""
+
+from typing import Literal
+
+StopReason = Literal["time", "memory", "interrupt"]
+
+
+class KeypegError(Exception):
+    """The base of every error below."""
+
+
+class InputError(KeypegError, ValueError):
+    """Input that cannot be used. The message gives the place, the cause and the remedy."""
+
+    def __init__(self, problem: str, place: str = "") -> None:
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem = problem
+        self.place = place
+
+    def at(self, place: str) -> "InputError":
+        """The same error, seen from further out: `row 2` becomes `board.json, row 2`."""
+        return InputError(self.problem, ", ".join(part for part in (place, self.place) if part))
+
+
+class LimitReached(KeypegError):
+    """The work stopped before it had an exact answer."""
+
+    def __init__(self, reason: StopReason) -> None:
+        super().__init__(reason)
+        self.reason: StopReason = reason
+
+    def __str__(self) -> str:
+        if self.reason == "interrupt":
+            return "Interrupted before an exact answer."
+        return f"The {self.reason} limit stopped the work before an exact answer."
+
+
+def quoted(text: object, width: int = 60) -> str:
+    """A user's text, made short and free of control characters, to stand in a message."""
+    whole = str(text)
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in whole[:width])
+    return shown + "..." if len(whole) > width else shown

@@ -1,0 +1,127 @@
+"""The rules of one game: its pegs, colours and feedback."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from keypeg.game.errors import InputError, quoted
+from keypeg.game.rating import Code, Feedback, Rating
+from keypeg.game.sizes import MAX_COLORS, MAX_LABEL, MAX_PEGS, check_size
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """`colors` is a number (labels 0 to c-1), a string of one-character labels, or a list of labels.
+
+    `repeats` binds the secret, and `guess_repeats` the guesses that Keypeg proposes. A row may hold any guess.
+    """
+
+    pegs: int
+    colors: tuple[str, ...]
+    feedback: Feedback
+    repeats: bool
+    guess_repeats: bool
+
+    def __init__(
+        self,
+        pegs: int,
+        colors: int | Iterable[str],
+        *,
+        feedback: Feedback | str = Feedback.STANDARD,
+        repeats: bool = True,
+        guess_repeats: bool | None = None,
+    ) -> None:
+        if type(pegs) is not int or pegs < 1:
+            raise InputError("a code needs a whole number of pegs. Give 1 or more.")
+        check_size(pegs, MAX_PEGS, "pegs")
+        if feedback not in list(Feedback):
+            raise InputError(f"{quoted(feedback)} is not a kind of feedback. Use {', '.join(Feedback)}.")
+        vars(self).update(
+            pegs=pegs,
+            colors=_labels(colors),
+            feedback=Feedback(feedback),
+            repeats=repeats,
+            guess_repeats=repeats if guess_repeats is None else guess_repeats,
+        )
+
+    def code(self, labels: Sequence[str]) -> Code:
+        """The code that a string of one-character labels, or a list of labels, spells."""
+        try:
+            code = tuple(map(self._index.__getitem__, labels))
+        except KeyError as error:
+            raise InputError(
+                f"{quoted(error.args[0])} is not one of the colours {quoted(self._join(self.colors))}. "
+                "Name your own with --colors."
+            ) from None
+        self._check_length(code)
+        return code
+
+    def spell(self, code: Code) -> str:
+        """A code as people write it: `RRBB`, or `red,red,blue,blue` where a label is longer."""
+        return self._join(map(self.colors.__getitem__, code))
+
+    def _join(self, labels: Iterable[str]) -> str:
+        return ("" if self._compact else ",").join(labels)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {label: color for color, label in enumerate(self.colors)}
+
+    @cached_property
+    def _compact(self) -> bool:
+        return all(len(label) == 1 for label in self.colors)
+
+    def _check_length(self, code: Code) -> None:
+        if len(code) != self.pegs:
+            raise InputError(
+                f"this code has {len(code)} pegs, but the game has {self.pegs}. Correct the code or --pegs."
+            )
+
+
+def _labels(colors: int | Iterable[str]) -> tuple[str, ...]:
+    if isinstance(colors, int):
+        check_size(colors, MAX_COLORS, "colours")
+        colors = map(str, range(colors))
+    labels = tuple(colors)
+    check_size(len(labels), MAX_COLORS, "colours")
+    if not labels:
+        raise InputError("a game needs colours. Give 1 or more.")
+    for label, times in Counter(labels).items():
+        if not isinstance(label, str) or not label.strip() or len(label) > MAX_LABEL:
+            raise InputError(f"'{quoted(label)}' cannot name a colour. Use 1 to {MAX_LABEL} characters.")
+        if times > 1:
+            raise InputError(f"the colour {quoted(label)} is listed twice. List each colour once.")
+    return labels
+
+
+def check_code(rules: Rules, code: Code) -> None:
+    """Refuse anything but a tuple of colour indices, one a peg."""
+    if not isinstance(code, tuple) or not set(map(type, code)) <= {int}:
+        raise InputError("a code is a tuple of colour indices. Make one from labels with rules.code().")
+    rules._check_length(code)
+    if min(code) < 0 or max(code) >= len(rules.colors):
+        raise InputError(f"a colour index is out of range. Use 0 to {len(rules.colors) - 1}.")
+
+
+def check_rating(rules: Rules, rating: Rating) -> None:
+    """Refuse a rating that the key pegs cannot show. One that merely fits no secret is allowed."""
+    if not isinstance(rating, Rating) or any(type(marks) is not int or marks < 0 for marks in rating):
+        raise InputError("a rating counts key pegs. Give whole numbers from 0, as Rating(black, white).")
+    if rating.white and not rules.feedback.tells_colors:
+        raise InputError("black feedback has no white pegs. Drop them, or use --feedback standard.")
+    if rating.black and not rules.feedback.tells_places:
+        raise InputError("white feedback has no black pegs. Give the total as white.")
+    if max(rating) > MAX_PEGS:
+        raise InputError(f"the rating has far more marks than the {rules.pegs} pegs. Check the rating.")
+    if rating.total > rules.pegs:
+        if rating.black and rating.black <= rating.white <= rules.pegs:
+            remedy = "If the second number is a total, use --ratings exact,total."
+        elif rating.white and rating.white <= rating.black <= rules.pegs:
+            remedy = "If the first number is a total, use --ratings total,exact."
+        else:
+            remedy = "Check the rating."
+        raise InputError(
+            f"{rating.black} black and {rating.white} white are {rating.total} marks for {rules.pegs} pegs. "
+            + remedy
+        )
