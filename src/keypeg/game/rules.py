@@ -14,7 +14,7 @@ from keypeg.game.sizes import MAX_COLORS, MAX_LABEL, MAX_PEGS, check_size
 class Rules:
     """`colors` is a number (labels 0 to c-1), a string of one-character labels, or a list of labels.
 
-    `repeats` binds the secret, and `guess_repeats` the guesses that Keypeg proposes. A row may hold any guess.
+    `repeats` binds the secret, `guess_repeats` the guesses that Keypeg proposes. A row may hold any guess.
     """
 
     pegs: int
