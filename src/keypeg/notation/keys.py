@@ -1,0 +1,76 @@
+"""The names of a file's settings. A near miss is read as meant or refused, since dropping it changes the count."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from keypeg.game import InputError, quoted
+from keypeg.notation.flags import GAMES
+
+
+def _spellings(**keys: str) -> dict[str, str]:
+    return {word: key for key, words in keys.items() for word in (key.replace("_", ""), *words.split())}
+
+
+BOARD_KEYS = _spellings(
+    format="formatversion",
+    pegs="peg numpegs npegs length codelength slots holes",
+    colors="color colours colour numcolors numcolours ncolors alphabet palette symbols",
+    feedback="feedbacks",
+    repeats="repeat repetition repetitions duplicates allowrepeats allowduplicates repeatsallowed",
+    guess_repeats="guessrepeat guessesrepeat",
+    rows="row guesses clues turns history",
+    candidates="candidate",
+    game="",
+    ratings="",
+)
+ROW_KEYS = _spellings(guess="guesses code", rating="ratings score feedback response result")
+
+# Each of these says something about repeats, but the wrong way round.
+_OPPOSITES = {"norepeats", "norepeat", "noduplicates", "distinct"}
+_UNRELATED = {"name", "date", "time", "count", "note", "notes", "comment", "page", "pages", "formula"}
+
+
+def bare(key: str) -> str:
+    return re.sub(r"[\s_-]+", "", key.casefold())
+
+
+def key_meant(key: str, spellings: Mapping[str, str]) -> str | None:
+    """The known key that this one spells, or None where it is about something else."""
+    word = bare(key)
+    if word in spellings:
+        return spellings[word]
+    if word in _OPPOSITES:
+        raise InputError(f'"{quoted(key)}" is not a known key. Set "repeats" to true or false.')
+    if word not in _UNRELATED and (near := _nearest(word, spellings)):
+        raise InputError(
+            f'"{quoted(key)}" is not a known key. Write "{near}" if you mean that, or rename it.'
+        )
+    return None
+
+
+def _nearest(word: str, spellings: Mapping[str, str]) -> str | None:
+    from difflib import SequenceMatcher
+
+    for key in dict.fromkeys(spellings.values()):
+        if key == "game" or abs(len(word) - len(key)) > 2:
+            continue
+        swapped = sorted(word) == sorted(key) and word[0] == key[0]
+        if swapped or SequenceMatcher(None, word, key).ratio() >= (0.75 if len(word) == 4 else 0.8):
+            return key
+    return None
+
+
+def known_keys(found: dict[str, Any], spellings: Mapping[str, str], notes: list[str]) -> dict[str, Any]:
+    """The entries that Keypeg reads, under their proper keys."""
+    known: dict[str, Any] = {}
+    for key, value in found.items():
+        meant = key_meant(key, spellings)
+        if meant is None or (meant == "game" and value not in list(GAMES)):
+            continue
+        if meant in known:
+            raise InputError(f'"{meant}" is given twice, in two spellings. Keep one.')
+        if meant != key:
+            notes.append(f'The key "{quoted(key)}" is read as "{meant}".')
+        known[meant] = value
+    return known

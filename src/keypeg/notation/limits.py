@@ -1,0 +1,26 @@
+"""The largest input that the reader accepts, and the newest format that it knows."""
+
+from keypeg.game import InputError, quoted
+
+FORMAT = 1
+MAX_BYTES = 256 * 2**20
+MAX_LINES = 1_500_000
+MAX_LINE = 2_500_000
+MAX_NESTING = 32
+MAX_DIGITS = 4_000
+MAX_UNPACKED = 64 * 2**20
+MAX_SHEET_CELLS = 5_000_000
+
+
+def check_limit(size: int, most: int, what: str) -> None:
+    if size > most:
+        raise InputError(f"the limit is {most:,} {what}, and this input has more. Check that it is a board.")
+
+
+def check_format(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise InputError(f"{quoted(version)} is not a format version. Write the number {FORMAT}.")
+    if version > FORMAT:
+        raise InputError(
+            f"this board has format {quoted(version)}, and this Keypeg reads up to {FORMAT}. Upgrade Keypeg."
+        )

@@ -1,0 +1,161 @@
+"""What a source says, and the one way from there to a board: settle the rules, then spell each code."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from keypeg.game import Board, Code, Feedback, InputError, Rating, Row, Rules, quoted
+from keypeg.game.rules import check_rating
+from keypeg.game.sizes import MAX_CANDIDATES, MAX_CELLS, MAX_ROWS, check_size
+from keypeg.notation.flags import EXACT, GAMES, MISPLACED, TOTAL, Flags
+from keypeg.notation.palette import Labels, inferred_colors, match_labels, parse_colors, sized_colors
+
+Spelling = Sequence[str | int]
+"""One item a peg: a string of one-character labels, or a list."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A board, with a sentence for each thing that was inferred, settled by other rows or skipped."""
+
+    board: Board
+    notes: tuple[str, ...] = ()
+
+
+class Written(NamedTuple):
+    place: str
+    pegs: Spelling
+
+
+@dataclass
+class Transcript:
+    """`listed` holds the file's own colours, which a size given by flag extends or trims."""
+
+    stated: Flags
+    guesses: list[Written]
+    ratings: list[Rating]
+    feedback: Feedback
+    listed: Labels = ()
+    candidates: list[Written] | None = None
+    rated_like_mastermind: bool = True
+    notes: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        # A fault in a flag is not in the file.
+        raise (error if error.place.startswith("--") else error.at(place)) from None
+
+
+def to_reading(transcript: Transcript) -> Reading:
+    codes = transcript.guesses + (transcript.candidates or [])
+    check_size(len(transcript.guesses), MAX_ROWS, "rows")
+    check_size(len(transcript.candidates or ()), MAX_CANDIDATES, "candidates")
+    check_size(sum(len(code.pegs) for code in codes), MAX_CELLS, "pegs in all")
+    seen = pegs_seen(codes)
+    rules = _rules(transcript, codes, {str(peg) for peg in seen})
+    spelled = spell_codes(rules, codes, seen)
+    for guess, rating in zip(transcript.guesses, transcript.ratings, strict=True):
+        with located(guess.place):
+            check_rating(rules, rating)
+    candidates = None if transcript.candidates is None else spelled[len(transcript.guesses) :]
+    board = Board(rules, map(Row, spelled, transcript.ratings), candidates=candidates)
+    return Reading(board, tuple(dict.fromkeys(transcript.notes)))
+
+
+def pegs_seen(codes: Sequence[Written]) -> set[str | int]:
+    return set().union(*(code.pegs for code in codes))
+
+
+def usual_length(lengths: Sequence[int]) -> int:
+    """The commonest length, so that the odd row is the one blamed."""
+    return Counter(lengths).most_common(1)[0][0]
+
+
+def _rules(transcript: Transcript, codes: Sequence[Written], seen: set[str]) -> Rules:
+    stated = transcript.stated
+    pegs, colors = stated.pegs, stated.colors
+    if not codes and (pegs is None or colors is None):
+        classic = GAMES["classic"]
+        gaps = [gap for gap, value in (("4 pegs", pegs), ("the colours RBGYOV", colors)) if value is None]
+        transcript.notes.append(f"With no rows to go by, the classic game supplies {' and '.join(gaps)}.")
+        pegs, colors = pegs or classic.pegs, classic.colors if colors is None else colors
+    pegs = pegs or usual_length([len(code.pegs) for code in codes])
+    return Rules(
+        pegs,
+        _infer_colors(transcript, pegs, seen) if colors is None else _given_colors(transcript, colors, seen),
+        feedback=transcript.feedback,
+        repeats=stated.repeats is not False,
+        guess_repeats=stated.guess_repeats,
+    )
+
+
+def _given_colors(transcript: Transcript, colors: str | int | Sequence[str], seen: set[str]) -> Labels:
+    with located("--colors"):
+        given = parse_colors(colors)
+    if not isinstance(given, int):
+        return given
+    labels = sized_colors(given, seen, transcript.listed)
+    if labels not in (transcript.listed, tuple(map(str, range(given)))):
+        transcript.notes.append(f"The {given} colours are taken to be {_shown(labels)}.")
+    return labels
+
+
+def _infer_colors(transcript: Transcript, pegs: int, seen: set[str]) -> Labels:
+    labels = inferred_colors(seen, pegs == 4 and transcript.rated_like_mastermind)
+    if labels is None:
+        raise InputError(
+            f"the guesses show the colours {_shown(sorted(seen))}, but the count depends on those not shown. "
+            "Name them all with --colors, or on a line such as 'colors: ABCDEF'."
+        )
+    transcript.notes.append(f"The colours are taken to be {_shown(labels)}; --colors names others.")
+    if labels[0] == "0" and transcript.stated.repeats is None:
+        transcript.notes.append("The secret may repeat a digit; --no-repeats forbids that.")
+    return labels
+
+
+def _shown(labels: Sequence[str]) -> str:
+    return quoted(("" if all(len(label) == 1 for label in labels) else ",").join(labels))
+
+
+def spell_codes(rules: Rules, codes: Sequence[Written], seen: set[str | int]) -> list[Code]:
+    matches = match_labels({str(peg) for peg in seen}, rules.colors)
+    colors = {label: color for color, label in enumerate(rules.colors)}
+    index = {peg: colors[matches[str(peg)]] for peg in seen if str(peg) in matches}
+    return [_spell(rules, code, index) for code in codes]
+
+
+def _spell(rules: Rules, code: Written, index: dict[str | int, int]) -> Code:
+    if len(code.pegs) != rules.pegs:
+        raise InputError(
+            f"{_shown([str(peg) for peg in code.pegs]) or 'the code'} has {len(code.pegs)} pegs, "
+            f"but the game has {rules.pegs}. Correct the code or --pegs.",
+            code.place,
+        )
+    try:
+        return tuple(map(index.__getitem__, code.pegs))
+    except KeyError as error:
+        raise InputError(
+            f"{quoted(error.args[0])} is not one of the colours {_shown(rules.colors)}. "
+            "Name your own with --colors.",
+            code.place,
+        ) from None
+
+
+def rating_of(counts: dict[str, int]) -> Rating:
+    """The rating that two of exact, misplaced and total give. A count left out is zero."""
+    exact, misplaced = counts.get(EXACT, 0), counts.get(MISPLACED, 0)
+    if TOTAL not in counts:
+        return Rating(exact, misplaced)
+    rest = counts[TOTAL] - exact - misplaced
+    if rest < 0 or (rest and EXACT in counts and MISPLACED in counts):
+        raise InputError(
+            f"a total of {quoted(counts[TOTAL])} does not go with {quoted(exact)} exact and "
+            f"{quoted(misplaced)} misplaced. Check the rating, or name its numbers with --ratings."
+        )
+    return Rating(exact, misplaced + rest) if EXACT in counts else Rating(rest, misplaced)

@@ -1,0 +1,116 @@
+"""Write a board as JSON, text or CSV, so that it reads back equal."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from keypeg.game import Board, Code, Feedback, InputError, Rules, quoted
+from keypeg.notation.limits import FORMAT
+
+_COLUMNS = {Feedback.BLACK: ["black"], Feedback.WHITE: ["total"]}
+
+
+def code_json(rules: Rules, code: Code) -> str | list[str]:
+    """A string where every colour's label is one character, otherwise a list of labels."""
+    labels = [rules.colors[color] for color in code]
+    return "".join(labels) if _is_compact(rules) else labels
+
+
+def _is_compact(rules: Rules) -> bool:
+    return len(rules.spell((0, 0))) == 2
+
+
+def rules_json(rules: Rules) -> dict[str, Any]:
+    return {
+        "pegs": rules.pegs,
+        "colors": code_json(rules, tuple(range(len(rules.colors)))),
+        "feedback": rules.feedback.value,
+        "repeats": rules.repeats,
+        "guess_repeats": rules.guess_repeats,
+    }
+
+
+def board_json(board: Board) -> dict[str, Any]:
+    rules = board.rules
+    rows = [
+        {"guess": code_json(rules, guess), "rating": list(rules.feedback.numbers(rating))}
+        for guess, rating in board.rows
+    ]
+    document = {"format": FORMAT, **rules_json(rules), "rows": rows}
+    if board.candidates is not None:
+        document["candidates"] = [code_json(rules, code) for code in board.candidates]
+    return document
+
+
+def write_board(board: Board, form: str = "json") -> str:
+    """The text of a file, where `form` is json, text or csv."""
+    writers = {"json": _as_json, "text": _as_text, "csv": _as_csv}
+    if form not in writers:
+        raise InputError(f"{quoted(form)} is not a form of board. Use {', '.join(writers)}.")
+    return writers[form](board)
+
+
+def _as_json(board: Board) -> str:
+    """One row a line, so that the file is easy to edit."""
+    # A lone surrogate or a control character is safe only when escaped.
+    escape = not all(map(str.isprintable, board.rules.colors))
+    entries = []
+    for key, value in board_json(board).items():
+        text = json.dumps(value, ensure_ascii=escape)
+        if key == "rows" and value:
+            rows = ",\n".join(f"    {json.dumps(row, ensure_ascii=escape)}" for row in value)
+            text = f"[\n{rows}\n  ]"
+        entries.append(f'  "{key}": {text}')
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def _as_text(board: Board) -> str:
+    rows = (f"{guess} {' '.join(numbers)}" for guess, *numbers in _rows(board, ""))
+    return "".join(f"{line}\n" for line in (*_settings(board), *rows))
+
+
+def _as_csv(board: Board) -> str:
+    """Every cell opens with a letter, a digit or a bracket, so none is a formula."""
+    header = ["guess", *_COLUMNS.get(board.rules.feedback, ["black", "white"])]
+    padding = [""] * (len(header) - 1)
+    # Spaces keep a spreadsheet from turning 0412 into a number.
+    records = [*([line, *padding] for line in _settings(board)), header, *_rows(board, " ")]
+    if any(len(record[0]) > csv.field_size_limit() for record in records):
+        raise InputError("a code or the list of colours is too long for a CSV cell. Write JSON instead.")
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(records)
+    return output.getvalue()
+
+
+def _settings(board: Board) -> Iterator[str]:
+    rules = board.rules
+    simple = _is_simple(rules)
+    yield f"format: {FORMAT}"
+    yield f"pegs: {rules.pegs}"
+    yield f"colors: {' '.join(rules.colors) if simple and len(rules.colors) > 1 else json.dumps(rules.colors)}"
+    yield f"feedback: {rules.feedback}"
+    yield f"repeats: {json.dumps(rules.repeats)}"
+    yield f"guess_repeats: {json.dumps(rules.guess_repeats)}"
+    if board.candidates == ():
+        yield "candidates: []"
+    for code in board.candidates or ():
+        yield f"candidate: {_spelled(rules, code, '' if simple else None)}"
+
+
+def _rows(board: Board, gap: str) -> Iterator[Sequence[str]]:
+    rules = board.rules
+    simple = _is_simple(rules)
+    for guess, rating in board.rows:
+        yield [_spelled(rules, guess, gap if simple else None), *map(str, rules.feedback.numbers(rating))]
+
+
+def _is_simple(rules: Rules) -> bool:
+    """Whether the labels are single letters and digits, which need no quotes."""
+    return all(len(label) == 1 and label.isascii() and label.isalnum() for label in rules.colors)
+
+
+def _spelled(rules: Rules, code: Code, gap: str | None) -> str:
+    labels = [rules.colors[color] for color in code]
+    return json.dumps(labels) if gap is None else gap.join(labels)
