@@ -1,0 +1,3 @@
+from keypeg.cli import main
+
+main()

@@ -1,0 +1,191 @@
+"""The commands about a board's solutions: count, solve, unique, sample and odds."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache
+from typing import Annotated
+
+from typer import Option
+
+import keypeg
+from keypeg import Board, Count, LimitReached, Odds
+from keypeg.cli.request import BoardWords, Request
+from keypeg.cli.screen import counted
+from keypeg.counting.bounds import partial_count
+from keypeg.counting.planner import METHODS
+from keypeg.counting.results import CountInterrupted, digits
+from keypeg.game.errors import StopReason
+from keypeg.notation import code_json
+
+Method = Annotated[str | None, Option(help=f"Force one of {', '.join(METHODS)}.")]
+
+_NOTHING_FITS = "No secret fits."
+_SHOWN_ON_A_TERMINAL = 100
+_FLUSH_SECONDS = 0.05
+
+
+def count(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+    """Count the secrets that fit a board."""
+    board = request.board(words)
+    try:
+        result = keypeg.count(board, request.limit, method=method, seed=request.seed)
+    except CountInterrupted as interrupt:
+        result = interrupt.partial
+    request.screen.answer(_count_keys(result), _count_lines(result))
+    return result.stopped_by
+
+
+def solve(
+    request: Request,
+    words: BoardWords = None,
+    most: Annotated[int | None, Option("--limit", metavar="K", min=0, help="List at most this many.")] = None,
+    other_than: Annotated[list[str] | None, Option(metavar="CODE", help="Leave this code out.")] = None,
+    method: Method = None,
+) -> StopReason | None:
+    """List the secrets that fit a board, as they are found."""
+    board, screen = request.board(words), request.screen
+    known = [request.code(text, board.rules, "--other-than") for text in other_than or ()]
+    codes = keypeg.solve(board, request.limit, other_than=known, method=method)
+    if most is None and sys.stdout.isatty() and not screen.as_json:
+        most = _SHOWN_ON_A_TERMINAL
+    screen.preamble_aside()
+    sys.stdout.write('{"solutions": [' * screen.as_json)
+    listed, complete, flushed = 0, False, 0.0
+    stopped_by: StopReason | None = None
+    try:
+        for code in codes:
+            if listed == most:
+                break
+            if screen.as_json:
+                sys.stdout.write(", " * (listed > 0) + json.dumps(code_json(board.rules, code)))
+            else:
+                screen.line(board.rules.spell(code))
+            listed += 1
+            if time.monotonic() - flushed > _FLUSH_SECONDS:
+                sys.stdout.flush()
+                flushed = time.monotonic()
+        else:
+            complete = True
+    except LimitReached as stop:
+        stopped_by = None if listed == most else stop.reason
+    except KeyboardInterrupt:
+        stopped_by = "interrupt"
+    if screen.as_json:
+        print("], " + json.dumps({"complete": complete} | screen.context)[1:])
+    elif complete and not listed:
+        screen.warn("No other secret fits." if known else _NOTHING_FITS)
+    elif not complete and not stopped_by:
+        screen.warn(f"Stopped after {counted(listed, 'solution')}. A higher --limit lists any others.")
+    return stopped_by
+
+
+def unique(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+    """Say whether no secret fits a board, exactly one, or many."""
+    board = request.board(words)
+    try:
+        result = keypeg.unique(board, request.limit, method=method)
+    except KeyboardInterrupt:
+        result = keypeg.Uniqueness(verdict="unknown", solutions=(), stopped_by="interrupt")
+    codes = " and ".join(map(board.rules.spell, result.solutions))
+    line = {
+        "none": _NOTHING_FITS,
+        "unique": f"Unique: only {codes} fits.",
+        "many": f"Many: more than one secret fits, such as {codes}.",
+        "unknown": f"Unknown: {codes} fits, and others may."
+        if codes
+        else "Unknown: no secret was found in time.",
+    }[result.verdict]
+    solutions = [code_json(board.rules, code) for code in result.solutions]
+    request.screen.answer({"verdict": result.verdict, "solutions": solutions}, [line])
+    return result.stopped_by
+
+
+def sample(
+    request: Request,
+    words: BoardWords = None,
+    samples: Annotated[int, Option("-n", metavar="K", help="How many to draw.")] = 1,
+    method: Method = None,
+) -> StopReason | None:
+    """Draw secrets that fit a board, uniformly and independently."""
+    board, screen = request.board(words), request.screen
+    try:
+        codes = keypeg.sample(board, samples, request.limit, method=method, seed=request.seed)
+    except (LimitReached, KeyboardInterrupt) as stop:
+        return _answer_with_bounds(request, board, stop, {"solutions": []})
+    screen.preamble_aside()
+    if screen.as_json:
+        screen.answer({"solutions": [code_json(board.rules, code) for code in codes]}, [])
+    elif samples and not codes:
+        screen.warn(_NOTHING_FITS)
+    else:
+        for code in codes:
+            screen.line(board.rules.spell(code))
+    return None
+
+
+def odds(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+    """Show how many of the secrets that fit put each colour at each position."""
+    board = request.board(words)
+    try:
+        result = keypeg.odds(board, request.limit, method=method)
+    except (LimitReached, KeyboardInterrupt) as stop:
+        return _answer_with_bounds(request, board, stop, {"positions": None})
+    spell = cache(digits)
+    positions = [{label: spell(codes) for label, codes in peg.items()} for peg in result.positions]
+    request.screen.answer(_count_keys(result.count) | {"positions": positions}, _odds_lines(result))
+    return None
+
+
+def _answer_with_bounds(
+    request: Request, board: Board, stop: LimitReached | KeyboardInterrupt, keys: dict[str, object]
+) -> StopReason:
+    reason: StopReason = stop.reason if isinstance(stop, LimitReached) else "interrupt"
+    result = partial_count(board, reason, request.seed)
+    request.screen.answer(keys | _count_keys(result), _count_lines(result))
+    return reason
+
+
+def _count_keys(result: Count) -> dict[str, object]:
+    keys: dict[str, object] = {"status": result.status}
+    if result.status == "exact":
+        keys["count"] = digits(result.exact)
+    if result.ordered is not None:
+        keys["ordered_count"] = digits(result.ordered)
+    keys |= {"lower": digits(result.lower), "upper": digits(result.upper), "estimate": None}
+    if result.estimate is not None:
+        value, *interval = map(digits, result.estimate)
+        keys |= {"estimate": value, "interval": interval, "confidence": 0.95}
+    return keys | {"stopped_by": result.stopped_by, "method": result.method}
+
+
+def _count_lines(result: Count) -> Iterator[str]:
+    if result.status != "exact":
+        lower, upper = digits(result.lower), digits(result.upper)
+        yield f"Not exact. Proven: at least {lower} and at most {upper} secrets fit."
+        if result.estimate is not None:
+            value, low, high = (f"{Decimal(number):.3g}" for number in result.estimate)
+            yield f"Estimate: about {value}, with a 95% confidence interval from {low} to {high}."
+        return
+    secrets = "secret fits" if result.exact == 1 else "secrets fit"
+    yield f"{digits(result.exact)} {secrets} (exact, by the {result.method} method)."
+    if result.ordered is not None:
+        yield f"That counts multisets of colours. As ordered codes: {digits(result.ordered)}."
+
+
+def _odds_lines(result: Odds) -> Iterator[str]:
+    yield from _count_lines(result.count)
+    codes = result.count.ordered or result.count.exact
+    for number, peg in enumerate(result.positions if codes else (), 1):
+        likely_first = sorted((cell for cell in peg.items() if cell[1]), key=lambda cell: -cell[1])
+        yield f"Peg {number}: " + ", ".join(
+            f"{label} {_percent(some, codes)}" for label, some in likely_first
+        )
+
+
+def _percent(some: int, codes: int) -> str:
+    """Only a certainty reads 100%, and nothing possible reads 0%."""
+    shown = f"{some / codes:.1%}"
+    return "100%" if some == codes else {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)

@@ -1,0 +1,72 @@
+"""The histograms that the totals allow: how many pegs each group of colours fills."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from keypeg.counting.arrangements import selections, sequences
+from keypeg.counting.clues import Clues, Group
+from keypeg.counting.tables import Array
+from keypeg.counting.tables.diagram import Diagram, build_diagram
+from keypeg.counting.tables.paths import Paths, Weigh, list_paths
+from keypeg.counting.tables.sums import Sums
+from keypeg.jobs import Job
+
+
+class Histograms:
+    """One step a group: an amount adds itself to the pegs filled, and its share to each row's total."""
+
+    def __init__(self, clues: Clues, groups: Sequence[Group], job: Job) -> None:
+        self.groups, self._rules, self._job = groups, clues.rules, job
+        self.amounts = [clues.amounts(group) for group in groups]
+        job.reserve(sum(map(len, self.amounts)) * (clues.rows + 1) * 64)
+        steps = [
+            np.column_stack([amounts, clues.shared(group, amounts)])
+            for group, amounts in zip(groups, self.amounts, strict=True)
+        ]
+        self.sums = Sums(steps, np.array([[clues.pegs, *clues.total_targets]]))
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return build_diagram(self.sums, self._job)
+
+    @cached_property
+    def count(self) -> int:
+        return Paths(self.diagram, lambda step, option: 1, self._job).total
+
+    @cached_property
+    def listed(self) -> Array:
+        """As [histogram, group]."""
+        self._job.reserve(min(self.count, 2**80) * len(self.groups) * 16)
+        return self.amounts_of(list_paths(self.diagram, self._job))
+
+    def amounts_of(self, options: Array) -> Array:
+        """The histograms that paths stand for, from their options as [path, group]."""
+        columns = [amounts[taken] for amounts, taken in zip(self.amounts, options.T, strict=True)]
+        return np.stack(columns, axis=1, dtype=np.int32)
+
+    @cached_property
+    def multisets(self) -> Paths:
+        """Each histogram weighs the multisets of colours that have it."""
+        return Paths(self.diagram, self.weigh(selections), self._job)
+
+    @cached_property
+    def orders(self) -> Paths:
+        """Each histogram weighs the ordered codes that have it."""
+        factorial = cache(math.factorial)
+        return Paths(
+            self.diagram,
+            self.weigh(sequences),
+            self._job,
+            lambda step, option: factorial(self.amount(step, option)),
+            factorial(self._rules.pegs),
+        )
+
+    def weigh(self, ways: Callable[[int, int, bool], int]) -> Weigh:
+        repeats = self._rules.repeats
+        return lambda step, option: ways(len(self.groups[step].colors), self.amount(step, option), repeats)
+
+    def amount(self, step: int, option: int) -> int:
+        return int(self.amounts[step][option])

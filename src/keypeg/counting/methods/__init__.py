@@ -1,0 +1,1 @@
+"""The exact methods, one a file. Each has `cost`, in rough seconds on one core, and `census`."""

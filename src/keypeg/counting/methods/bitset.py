@@ -1,0 +1,152 @@
+"""Count with one bit for every code, in one Python integer.
+
+A row becomes a few dozen AND and OR operations over all codes at once. Wins on the games that people play,
+because it needs no import and no compilation; time and memory grow with colours ** pegs.
+"""
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate
+
+from keypeg.counting.census import Numbered
+from keypeg.game import Board, Code, Feedback, Row, Rules
+from keypeg.jobs import Job
+
+_MOST_CODES = 2**28  # one operation on more bits would hold the interpreter for too long
+_BLOCK_BYTES = 32
+
+
+def cost(board: Board) -> float:
+    pegs, colors = board.rules.pegs, len(board.rules.colors)
+    if pegs * math.log2(colors) > math.log2(_MOST_CODES):
+        return math.inf
+    tallies = 2 * len(board.rows) + colors
+    return float(tallies * pegs * (pegs + 2) * (1e-7 + colors**pegs * 1.5e-11))
+
+
+def census(board: Board, job: Job) -> Numbered:
+    rules = board.rules
+    job.reserve(math.inf if cost(board) == math.inf else len(rules.colors) ** rules.pegs * rules.pegs / 2)
+    space = CodeSpace(rules, job)
+    fitting = space.allowed()
+    for number, row in enumerate(board.rows):
+        job.report("Rating every code", number / len(board.rows))
+        fitting &= space.fitting(row)
+    return _Bits(space, fitting)
+
+
+class CodeSpace:
+    """Sets of codes as integers: bit k stands for the k-th code in dictionary order."""
+
+    def __init__(self, rules: Rules, job: Job) -> None:
+        self.rules = rules
+        self._job = job
+        self._colors = len(rules.colors)
+        self._size: int = self._colors**rules.pegs
+        self._all: int = (1 << self._size) - 1
+        self._strides: list[int] = [self._colors**power for power in reversed(range(rules.pegs))]
+        self._first_color = [self._runs(stride) for stride in self._strides]
+        self._holding: dict[int, list[int]] = {}
+
+    def placing(self, peg: int, color: int) -> int:
+        return self._first_color[peg] << (color * self._strides[peg])
+
+    def holding(self, color: int, times: int) -> int:
+        """The codes with at least this many pegs of the colour."""
+        if len(self._holding.get(color, ())) <= times:
+            places = [self.placing(peg, color) for peg in range(self.rules.pegs)]
+            self._holding[color] = self._at_least(places, times)
+        return self._holding[color][times]
+
+    def allowed(self) -> int:
+        codes = self._all
+        if not self.rules.repeats:
+            for color in range(self._colors):
+                codes ^= codes & self.holding(color, 2)
+        return codes
+
+    def fitting(self, row: Row) -> int:
+        feedback = self.rules.feedback
+        codes = self._all
+        if feedback.tells_places:
+            codes &= self._exactly([self.placing(*cell) for cell in enumerate(row.guess)], row.rating.black)
+        if feedback.tells_colors:
+            matches = [
+                self.holding(color, 1 if feedback is Feedback.PER_SLOT else copy)
+                for color, copies in Counter(row.guess).items()
+                for copy in range(copies, 0, -1)
+            ]
+            codes &= self._exactly(matches, row.rating.total)
+        return codes
+
+    def ascending(self) -> int:
+        """The codes whose colours never fall: one for each multiset."""
+        codes = self._all
+        for peg in range(1, self.rules.pegs):
+            no_higher = rising = 0
+            for color in range(self._colors):
+                self._job.check()
+                no_higher |= self.placing(peg - 1, color)
+                rising |= no_higher & self.placing(peg, color)
+            codes &= rising
+        return codes
+
+    def code(self, bit: int) -> Code:
+        return tuple(bit // stride % self._colors for stride in self._strides)
+
+    def _runs(self, stride: int) -> int:
+        pattern, period = (1 << stride) - 1, stride * self._colors
+        while period < self._size:
+            pattern |= pattern << period
+            period *= 2
+        return pattern & self._all
+
+    def _at_least(self, sets: list[int], most: int) -> list[int]:
+        """For each k up to `most`, the codes in at least k of the sets."""
+        tally = [self._all] + [0] * most
+        for seen, codes in enumerate(sets, 1):
+            self._job.check()
+            for k in range(min(seen, most), 0, -1):
+                tally[k] |= tally[k - 1] & codes
+        return tally
+
+    def _exactly(self, sets: list[int], times: int) -> int:
+        tally = self._at_least(sets, times + 1)
+        return tally[times] ^ tally[times + 1]
+
+
+class _Bits(Numbered):
+    def __init__(self, space: CodeSpace, ordered: int) -> None:
+        self._space = space
+        self._ordered = ordered
+        self._solutions = ordered if space.rules.feedback.tells_places else ordered & space.ascending()
+        self.total = self._solutions.bit_count()
+
+    def ordered_total(self) -> int:
+        return self._ordered.bit_count()
+
+    def code(self, number: int) -> Code:
+        blocks, before = self._blocks
+        index = bisect_right(before, number) - 1
+        block = blocks[index]
+        for _ in range(number - before[index]):
+            block &= block - 1
+        return self._space.code(index * _BLOCK_BYTES * 8 + (block & -block).bit_length() - 1)
+
+    def odds(self, job: Job) -> list[list[int]]:
+        def codes_with(peg: int, color: int) -> int:
+            job.check()
+            return (self._ordered & self._space.placing(peg, color)).bit_count()
+
+        rules = self._space.rules
+        return [[codes_with(peg, color) for color in range(len(rules.colors))] for peg in range(rules.pegs)]
+
+    @cached_property
+    def _blocks(self) -> tuple[list[int], list[int]]:
+        """The solutions cut into short integers, and how many come before each."""
+        data = self._solutions.to_bytes(self._solutions.bit_length() // 8 + 1, "little")
+        starts = range(0, len(data), _BLOCK_BYTES)
+        blocks = [int.from_bytes(data[start : start + _BLOCK_BYTES], "little") for start in starts]
+        return blocks, list(accumulate(map(int.bit_count, blocks), initial=0))

@@ -1,0 +1,165 @@
+"""List the solutions one by one with OR-Tools CP-SAT.
+
+Propagation and linear bounds cut the search where many rows leave few solutions, at sizes that no table
+reaches. Its time cannot be foreseen, and it pays for every solution, so it cannot count large sets.
+"""
+
+import queue
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from keypeg.counting.census import Listed, ListedMultisets, Numbered
+from keypeg.counting.clues import Clues, Group
+from keypeg.counting.model import Model
+from keypeg.game import Code, Feedback, LimitReached
+from keypeg.jobs import Job
+
+_POLL = 0.05
+_BYTES_PER_TERM = 200
+
+Decode = Callable[[list[int]], Iterable[Code]]
+
+
+def census(model: Model, job: Job, keep: bool, most: float = float("inf")) -> Numbered:
+    with closing(solutions(model, job)) as codes:
+        for code in codes:
+            model.found.add(code)
+            job.report(f"Listing solutions, {len(model.found):,} so far")
+            if len(model.found) > most:
+                raise LimitReached("memory")
+    rules = model.clues.rules
+    return Listed(rules, model.found) if rules.feedback.tells_places else ListedMultisets(rules, model.found)
+
+
+def solutions(model: Model, job: Job) -> Generator[Code, None, None]:
+    job.report("Searching for solutions")
+    program = cp_model.CpModel()
+    if model.clues.rules.feedback.tells_places:
+        decode = _state_pegs(program, model, job)
+    else:
+        decode = _state_amounts(program, model.clues, job)
+    with closing(_Search(program, job)) as search:
+        while (values := search.next()) is not None:
+            yield from decode(values)
+
+
+def _state_pegs(program: cp_model.CpModel, model: Model, job: Job) -> Decode:
+    clues, choices = model.clues, model.choices
+    job.reserve((clues.pegs * clues.rows + 5 * sum(len(peg.colors) for peg in choices)) * _BYTES_PER_TERM)
+    takes = []
+    earning: list[list[Any]] = [[] for _ in range(clues.rows)]
+    filling: list[list[Any]] = [[] for _ in (model.groups if clues.binds_histogram else ())]
+    for peg in choices:
+        job.check()
+        options = [program.new_bool_var("") for _ in peg.colors]
+        program.add_exactly_one(options)
+        takes.append([option.index for option in options])
+        for option, row in np.argwhere(peg.matches).tolist():
+            earning[row].append(options[option])
+        for option, group in enumerate(peg.groups.tolist()):
+            filling[group].append(options[option])
+    for options, black in zip(earning, clues.blacks.tolist(), strict=True):
+        job.check()
+        program.add(cp_model.LinearExpr.sum(options) == black)
+    if clues.binds_histogram:
+        for amount, options in zip(_state_totals(program, clues, model.groups, job), filling, strict=True):
+            program.add(cp_model.LinearExpr.sum(options) == amount)
+    return lambda values: model.codes([[values[index] for index in options].index(1) for options in takes])
+
+
+def _state_amounts(program: cp_model.CpModel, clues: Clues, job: Job) -> Decode:
+    amounts = _state_totals(program, clues, clues.groups, job)
+    program.add(cp_model.LinearExpr.sum(amounts) == clues.pegs)
+    select = combinations_with_replacement if clues.rules.repeats else combinations
+
+    def decode(values: list[int]) -> Iterable[Code]:
+        *guessed, (rest, pegs) = (
+            (g.colors, values[a.index]) for g, a in zip(clues.groups, amounts, strict=True)
+        )
+        fixed = [colors[0] for colors, amount in guessed for _ in range(amount)]
+        return (tuple(sorted([*fixed, *chosen])) for chosen in select(rest, pegs))
+
+    return decode
+
+
+def _state_totals(program: cp_model.CpModel, clues: Clues, groups: list[Group], job: Job) -> list[Any]:
+    """Each group's amount. One switch for each peg that a row can match keeps the linear bounds tight."""
+    amounts = []
+    matching: list[list[Any]] = [[] for _ in clues.total_targets]
+    per_slot = clues.rules.feedback is Feedback.PER_SLOT
+    for group in groups:
+        job.check()
+        most = clues.pegs if clues.rules.repeats else len(group.colors)
+        guessed = group.guessed[: len(matching)]
+        amounts.append(amount := program.new_int_var(0, most, ""))
+        at_least = [program.new_bool_var("") for _ in range(guessed.max(initial=0))]
+        for more, fewer in zip(at_least[1:], at_least, strict=False):
+            program.add_implication(more, fewer)
+        if at_least:
+            counted = cp_model.LinearExpr.sum(at_least)
+            program.add(amount >= counted)
+            program.add(amount <= counted + clues.pegs * at_least[-1])
+        for row in np.flatnonzero(guessed):
+            matching[row] += at_least[:1] * guessed[row] if per_slot else at_least[: guessed[row]]
+    for switches, total in zip(matching, clues.total_targets.tolist(), strict=True):
+        job.check()
+        program.add(cp_model.LinearExpr.sum(switches) == total)
+    return amounts
+
+
+class _Search(cp_model.CpSolverSolutionCallback):
+    """The solver on its own thread. It rests after each solution until the next is asked for."""
+
+    def __init__(self, program: cp_model.CpModel, job: Job) -> None:
+        super().__init__()
+        self._program, self._job = program, job
+        self._solver = cp_model.CpSolver()
+        self._solver.parameters.enumerate_all_solutions = True
+        self._solver.parameters.num_workers = 1
+        self._solver.parameters.catch_sigint_signal = False
+        self._answers: queue.SimpleQueue[list[int] | Exception | None] = queue.SimpleQueue()
+        self._wanted = threading.Semaphore(0)
+        self._closed = False
+        self._thread = threading.Thread(target=self._solve, name="keypeg")
+
+    def next(self) -> list[int] | None:
+        """Every variable's value in the next solution; None once the solver has proven that there is none."""
+        if self._thread.ident is None:
+            self._thread.start()
+        else:
+            self._wanted.release()
+        while True:
+            self._job.check()
+            with suppress(queue.Empty):
+                if isinstance(answer := self._answers.get(timeout=_POLL), Exception):
+                    raise answer
+                return answer
+
+    def close(self) -> None:
+        self._closed = True
+        self._wanted.release()
+        while self._thread.is_alive():  # a request made before the search begins would be lost
+            self._solver.stop_search()
+            self._thread.join(_POLL)
+
+    def on_solution_callback(self) -> None:
+        self._answers.put(list(self.response_proto.solution))
+        while not self._closed and not self._wanted.acquire(timeout=_POLL):
+            self._closed = self._closed or not threading.main_thread().is_alive()
+        if self._closed:
+            self.stop_search()
+
+    def _solve(self) -> None:
+        try:
+            status = self._solver.solve(self._program, self)
+            if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):  # it has a memory limit of its own
+                raise LimitReached("memory")
+            self._answers.put(None)
+        except Exception as error:
+            self._answers.put(error)

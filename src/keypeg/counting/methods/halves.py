@@ -1,0 +1,38 @@
+"""List the solutions by matching every left half of a code against every right half.
+
+Takes about the square root of the time of listing every code, whatever the number of rows, and almost no
+memory. Wins with many rows and few colours, where no two halves share a table entry and solutions are few.
+"""
+
+import math
+
+from keypeg.counting.census import Listed, Numbered
+from keypeg.counting.model import Model
+from keypeg.counting.tables import Array
+from keypeg.jobs import Job
+
+
+def cost(model: Model) -> float:
+    if not model.suits_tables:
+        return math.inf
+    if model.blacks.blocked:
+        return 0.0
+    log_half = sum(math.log(len(step)) for step in model.blacks.steps) / 2
+    targets = model.histograms.count if model.clues.binds_histogram else 1
+    if max(log_half, model.clues.log_expected) > 100 or targets > 2**40:
+        return math.inf
+    return targets * (math.exp(log_half) * 7e-9 + 1e-4) + math.exp(model.clues.log_expected) * 1e-5 + 2e-3
+
+
+def census(model: Model, job: Job, keep: bool) -> Numbered:
+    from keypeg.counting.tables.matching import match_halves
+
+    def deliver(ways: Array) -> None:
+        for options in ways.tolist():
+            for code in model.codes(options):
+                job.check()
+                model.found.add(code)
+
+    if not model.whole.blocked:
+        match_halves(model.whole, job, deliver)
+    return Listed(model.clues.rules, model.found)

@@ -1,0 +1,107 @@
+"""The forms of a board that several methods share. Each is built once, when first needed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from keypeg.counting.clues import Choices, Clues, Group
+from keypeg.counting.histograms import Histograms
+from keypeg.counting.tables.diagram import diagram_cost
+from keypeg.counting.tables.sums import Sums
+from keypeg.game import Board, Code
+from keypeg.jobs import Job
+
+_MOST_PLANNED_ROWS = 64
+_MOST_PLANNED_CELLS = 5_000_000
+_PLANNING_SECONDS = 2.0
+
+
+class Model:
+    def __init__(self, board: Board, job: Job) -> None:
+        self.clues = Clues(board, job)
+        self._job = job
+        self.found: set[Code] = set()
+        """Solutions met so far. They outlive a stopped search, as its lower bound."""
+
+    @cached_property
+    def suits_tables(self) -> bool:
+        """Whether a table over the pegs is worth pricing. Each row is a dimension of it."""
+        clues = self.clues
+        if np.count_nonzero(clues.blacks) > _MOST_PLANNED_ROWS:
+            return False
+        if not clues.binds_histogram:
+            return clues.pegs * min(clues.rows, clues.colors) * clues.rows <= _MOST_PLANNED_CELLS
+        groups = len(clues.shown) + 1 if clues.rules.repeats else clues.colors
+        return (
+            clues.pegs * groups * (clues.rows + groups) <= _MOST_PLANNED_CELLS
+            and diagram_cost(self.histograms.sums) < _PLANNING_SECONDS
+        )
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """The groups that a peg can choose from. Never none, so that there is a first step to fail at."""
+        groups = self.clues.free_groups
+        return [group for group in groups if self.clues.amounts(group).tolist() != [0]] or groups[:1]
+
+    @cached_property
+    def histograms(self) -> Histograms:
+        return Histograms(self.clues, self.groups, self._job)
+
+    @cached_property
+    def pooled_histograms(self) -> Histograms:
+        """The same with the unguessed colours as one group, even without repeats."""
+        return (
+            self.histograms
+            if self.clues.rules.repeats
+            else Histograms(self.clues, self.clues.groups, self._job)
+        )
+
+    @cached_property
+    def choices(self) -> list[Choices]:
+        return self.clues.choices(self.groups if self.clues.binds_histogram else None)
+
+    @cached_property
+    def blacks(self) -> Sums:
+        """One step a peg, bound by the black pegs alone."""
+        rows = np.flatnonzero(self.clues.blacks)  # the other rows have already struck out their options
+        self._job.reserve(sum(len(peg.colors) for peg in self.choices) * len(rows) * 32)
+        steps = [peg.matches[:, rows].astype(np.int64) for peg in self.choices]
+        return _without_parity(Sums(steps, self.clues.blacks[None, rows]))
+
+    @cached_property
+    def whole(self) -> Sums:
+        """The same with the groups' amounts too, and a target for each histogram that the totals allow."""
+        if not self.clues.binds_histogram:
+            return self.blacks
+        histograms = self.histograms.listed
+        blacks, units = self.blacks, np.eye(len(self.groups), dtype=np.int64)[:, :-1]
+        steps = [
+            np.hstack([step, units[peg.groups]]) for step, peg in zip(blacks.steps, self.choices, strict=True)
+        ]
+        return Sums(steps, np.hstack([blacks.targets.repeat(len(histograms), axis=0), histograms[:, :-1]]))
+
+    def codes(self, options: list[int]) -> Iterator[Code]:
+        """The codes that take these of the `choices`."""
+        return product(*(peg.colors[option] for peg, option in zip(self.choices, options, strict=True)))
+
+
+def _without_parity(sums: Sums) -> Sums:
+    """Replace each row that always has the first row's parity by half of their difference.
+
+    With two colours that is every row, and the sums then fill their box instead of one point in 2 ** rows.
+    """
+    if sums.blocked or sums.dimensions < 2:
+        return sums
+    steps = [step - step[0] for step in sums.steps]
+    target = sums.targets - sum(step[0] for step in sums.steps)
+    vectors = np.concatenate([*steps, target])
+    apart = vectors[:, :1] - vectors
+    tied = (apart % 2 == 0).all(axis=0)
+    tied[0] = False
+    if not tied.any():
+        return sums
+    vectors[:, tied] = apart[:, tied] // 2
+    *steps, target = np.split(vectors, np.cumsum([len(step) for step in steps]))
+    return Sums(steps, target)

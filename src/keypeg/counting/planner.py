@@ -1,0 +1,154 @@
+"""Choose among the exact methods by their estimated cost, and fall back where one runs out of memory."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast
+
+from keypeg.counting.census import Census
+from keypeg.counting.methods import bitset, candidates
+from keypeg.game import Board, Code, Feedback, InputError, LimitReached, quoted
+from keypeg.jobs import Job
+
+if TYPE_CHECKING:
+    from keypeg.counting.model import Model
+
+R = TypeVar("R")
+
+FEW = 1000
+"""Up to this many solutions are worth listing, and come out in order whichever method found them."""
+
+_INSTANT = 0.04  # seconds; less than importing NumPy, so not worth pricing anything else
+_QUICK = 0.03  # seconds; pricing another method would cost about what it could save
+_SLOW = 1.0  # seconds; worth letting CP-SAT try first
+_HOPELESS = 1e4  # seconds
+_LAST_TRY = 30.0  # seconds of listing, on a board that seems to have far too many solutions for it
+
+
+class Need(Enum):
+    TOTAL = auto()
+    ODDS = auto()
+    NUMBERS = auto()
+
+
+class _Method(Protocol):
+    def cost(self, model: "Model") -> float: ...
+    def census(self, model: "Model", job: Job, keep: bool) -> Census: ...
+
+
+class _Offer(NamedTuple):
+    seconds: float
+    method: str
+
+
+_ORDERED = frozenset(Feedback) - {Feedback.WHITE}
+METHODS = {
+    "bitset": frozenset(Feedback),
+    "colors": frozenset({Feedback.WHITE}),
+    "pegs": _ORDERED,
+    "halves": _ORDERED,
+    "columns": _ORDERED,
+    "rooks": _ORDERED,
+    "cp-sat": frozenset(Feedback),
+    "candidates": frozenset(Feedback),
+}
+"""Each method's name, with the feedbacks that it covers."""
+
+
+class Plan:
+    def __init__(self, board: Board, job: Job, need: Need, forced: str | None = None) -> None:
+        self.board, self.job, self._need = board, job, need
+        usable = [name for name, feedbacks in METHODS.items() if board.rules.feedback in feedbacks]
+        usable = usable[-1:] if board.candidates is not None else usable[:-1]
+        self._usable = [name for name in usable if name != "rooks" or need is not Need.NUMBERS]
+        if forced is not None and forced not in self._usable:
+            raise InputError(
+                f"{quoted(forced)} cannot answer this for this board. Use one of {', '.join(self._usable)}.",
+                "--method",
+            )
+        instant = "bitset" if bitset.cost(board) < _INSTANT else None
+        self.fixed = forced or ("candidates" if board.candidates is not None else instant)
+        """The method, where there is nothing to plan."""
+        self._instant = self.fixed is not None and self.fixed == instant
+        self.method = self.fixed or "none"
+        """The method at work, or the last one."""
+
+    def run(self, work: Callable[[], R]) -> R:
+        """Instant work is not worth a thread."""
+        return work() if self._instant else self.job.run(work)
+
+    @cached_property
+    def model(self) -> "Model":
+        from keypeg.counting.model import Model
+
+        return Model(self.board, self.job)
+
+    @property
+    def found(self) -> set[Code]:
+        return self.model.found if "model" in vars(self) else set()
+
+    @property
+    def cost(self) -> float:
+        """Rough seconds for the cheapest method whose time can be foreseen."""
+        return self._offers[0].seconds if self._offers else math.inf
+
+    def census(self) -> Census:
+        if self.fixed is not None:
+            return self._attempt(self.fixed)
+        seems_few = self.model.clues.log_expected < math.log(FEW * FEW)
+        if seems_few and _SLOW < self.cost < math.inf and (census := self._list(self.cost / 4, FEW)):
+            return census
+        for offer in self._offers:
+            try:
+                return self._attempt(offer.method)
+            except LimitReached as stop:
+                if stop.reason != "memory":
+                    raise
+        has_deadline = self.job.seconds_left < math.inf
+        if census := self._list(math.inf if seems_few or has_deadline else _LAST_TRY, math.inf):
+            return census
+        raise LimitReached("memory")
+
+    @cached_property
+    def _offers(self) -> list[_Offer]:
+        self.job.report("Choosing a method")
+        offers: list[_Offer] = []
+        for name in self._usable:
+            if name != "cp-sat" and (not offers or min(offers).seconds > _QUICK):
+                offers.append(_Offer(self._price(name), name))
+        return sorted(offer for offer in offers if offer.seconds < _HOPELESS)
+
+    def _price(self, name: str) -> float:
+        try:
+            seconds = bitset.cost(self.board) if name == "bitset" else _load(name).cost(self.model)
+        except LimitReached as stop:
+            if stop.reason != "memory":
+                raise
+            return math.inf
+        # Rook tables give the odds of one column each; every other method gives all of them at once.
+        return seconds * self.board.rules.pegs if name == "rooks" and self._need is Need.ODDS else seconds
+
+    def _attempt(self, name: str) -> Census:
+        self.method = name
+        if name == "bitset":
+            return bitset.census(self.board, self.job)
+        if name == "candidates":
+            return candidates.census(self.board, self.job)
+        return _load(name).census(self.model, self.job, self._need is not Need.TOTAL)
+
+    def _list(self, seconds: float, most: float) -> Census | None:
+        from keypeg.counting.methods import cp_sat
+
+        self.method = "cp-sat"
+        try:
+            return cp_sat.census(self.model, self.job.within(seconds), False, most)
+        except LimitReached:
+            self.job.check()
+            return None
+
+
+def _load(name: str) -> _Method:
+    """NumPy, Numba and OR-Tools are slow to import, so a method is loaded when it is needed."""
+    return cast(_Method, import_module(f"keypeg.counting.methods.{name.replace('-', '_')}"))

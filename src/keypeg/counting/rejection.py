@@ -1,0 +1,48 @@
+"""Sample without counting: draw a code that fits the totals, and keep it if the black pegs fit too.
+
+Exactly uniform, and quick where the black pegs are likely, as they are with many colours and few rows.
+"""
+
+import math
+from random import Random
+
+import numpy as np
+
+from keypeg.counting.methods import colors
+from keypeg.counting.model import Model
+from keypeg.game import Code
+from keypeg.jobs import Job
+
+_PATIENCE = 100  # times the draws that a solution should take
+
+
+def cost(model: Model, samples: int) -> float:
+    clues = model.clues
+    if not clues.rules.feedback.tells_places or clues.log_chance_of_blacks < -30:
+        return math.inf
+    draws = samples * math.exp(-clues.log_chance_of_blacks)
+    return colors.cost(model) + draws * (2e-5 + 1e-6 * (clues.pegs + 2 * len(clues.groups)))
+
+
+def sample(model: Model, samples: int, rng: Random, job: Job) -> list[Code] | None:
+    """None where the first solution is overdue, since there may be none."""
+    clues, histograms = model.clues, model.pooled_histograms
+    if not histograms.orders.total:
+        return []
+    codes: list[Code] = []
+    patience = _PATIENCE * (1 + math.exp(-clues.log_chance_of_blacks))
+    while len(codes) < samples:
+        job.report("Drawing codes", len(codes) / samples)
+        if not codes and (patience := patience - 1) < 0:
+            return None
+        code: list[int] = []
+        for step, option in enumerate(histograms.orders.draw(rng)):
+            group, amount = histograms.groups[step].colors, histograms.amount(step, option)
+            if clues.rules.repeats:
+                code += (rng.choice(group) for _ in range(amount))
+            else:
+                code += (group[index] for index in rng.sample(range(len(group)), amount))
+        rng.shuffle(code)
+        if ((clues.guesses == np.array(code)).sum(axis=1) == clues.blacks).all():
+            codes.append(tuple(code))
+    return codes

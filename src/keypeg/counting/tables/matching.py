@@ -1,0 +1,95 @@
+"""List the ways to a target by matching every sum of one half against the other, in little memory.
+
+A linear hash sends sums to sums. Its low bits cut each half into classes that fit the cache, and a class is
+made on demand from two short lists (after Schroeppel and Shamir). Equal hashes only propose a match: every
+match is checked on its whole vector.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from keypeg.counting.tables import Array
+from keypeg.counting.tables.halves_kernel import HashedHalf, match
+from keypeg.counting.tables.sums import Sums
+from keypeg.jobs import Job
+
+_CLASS_SIZE = 1 << 13
+_BUCKET_SIZE = 64
+_SLICE = 1 << 23
+
+
+def match_halves(sums: Sums, job: Job, deliver: Callable[[Array], None]) -> None:
+    """Deliver the options of every way, in batches of [way, step], from any thread."""
+    left, right = balanced_halves(sums)
+    larger = max(_ways(sums, left), _ways(sums, right))
+    classes = 1 << (larger // _CLASS_SIZE).bit_length()
+    job.reserve(min(classes, 2**80) * _BUCKET_SIZE * 100)
+    factors = np.random.default_rng(0).integers(0, 2**64, sums.dimensions, np.uint64)
+    hashes = [step.astype(np.uint64) @ factors for step in sums.steps]
+    left_half = _Half(left, hashes, classes)
+    right_half = _Half(right, [-step for step in hashes], classes)
+    room = len(right_half.hashed.few) * int(np.diff(right_half.hashed.starts).max())
+    job.reserve(room * 20 * job.threads)
+    at_once = max(1, _SLICE * classes // larger)
+    slices = math.ceil(classes / at_once)
+
+    def search(part: int) -> None:
+        job.report("Matching the halves", part / (slices * len(sums.targets)))
+        target, first = sums.targets[part // slices], part % slices * at_once
+        wanted = right_half.hashed._replace(
+            few=right_half.hashed.few + target[None].astype(np.uint64) @ factors
+        )
+        found = np.empty((1024, 4), np.int64)
+        while (
+            count := match(left_half.hashed, wanted, first, min(classes, first + at_once), room, found)
+        ) < 0:
+            job.reserve(found.size * 64 + len(found) * 128 * (len(sums.steps) + sums.dimensions))
+            found = np.empty((len(found) * 8, 4), np.int64)
+        if count:
+            options = np.empty((count, len(sums.steps)), np.int64)
+            left_half.decode(found[:count, 0], found[:count, 1], options)
+            right_half.decode(found[:count, 2], found[:count, 3], options)
+            reached = sum(step[taken] for step, taken in zip(sums.steps, options.T, strict=True))
+            deliver(options[(reached == target).all(axis=1)])
+
+    job.map(search, range(slices * len(sums.targets)))
+
+
+def balanced_halves(sums: Sums) -> tuple[list[int], list[int]]:
+    halves: tuple[list[int], list[int]] = [], []
+    log_ways = [0.0, 0.0]
+    for step in sorted(range(len(sums.steps)), key=lambda step: -len(sums.steps[step])):
+        smaller = log_ways[1] < log_ways[0]
+        halves[smaller].append(step)
+        log_ways[smaller] += math.log(len(sums.steps[step]))
+    return halves
+
+
+def _ways(sums: Sums, steps: list[int]) -> int:
+    return math.prod(len(sums.steps[step]) for step in steps)
+
+
+class _Half:
+    def __init__(self, steps: list[int], hashes: list[Array], classes: int) -> None:
+        self._options = {step: len(hashes[step]) for step in steps}
+        self._few_steps: list[int] = []
+        self._many_steps: list[int] = []
+        few = many = np.zeros(1, np.uint64)
+        for step in steps:
+            if len(many) < classes * _BUCKET_SIZE:
+                many = (hashes[step][:, None] + many).ravel()
+                self._many_steps.append(step)
+            else:
+                few = (hashes[step][:, None] + few).ravel()
+                self._few_steps.append(step)
+        residues = (many & np.uint64(classes - 1)).astype(np.min_scalar_type(classes - 1))
+        self._order = np.argsort(residues, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(residues, minlength=classes))])
+        self.hashed = HashedHalf(few, many[self._order], starts.astype(np.uint64))
+
+    def decode(self, few: Array, many: Array, options: Array) -> None:
+        for number, steps in (few, self._few_steps), (self._order[many], self._many_steps):
+            for step in steps:
+                number, options[:, step] = np.divmod(number, self._options[step])

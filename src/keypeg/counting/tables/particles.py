@@ -1,0 +1,115 @@
+"""Estimate the weight of the ways to a target, by sequential Monte Carlo.
+
+Particles take the steps together. After each step they are resampled by how likely the remaining steps are to
+make up the difference, under a normal approximation. The guide affects only the variance: each swarm's
+estimate is unbiased, and swarms are independent.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from keypeg.counting.tables import Array
+from keypeg.counting.tables.sums import Sums
+from keypeg.jobs import Job
+
+
+class Flight(NamedTuple):
+    log_weights: Array  # [swarm]: the estimate that each of its particles carries a share of; -inf for none
+    options: Array  # [swarm, particle, step]
+
+
+class Stock(NamedTuple):
+    """Draws without replacement: an option uses up one of its group, and weighs that group's share."""
+
+    left: Array  # [swarm, particle, group]
+    groups: list[Array]  # for each step and option
+
+
+class Swarms:
+    def __init__(self, sums: Sums, log_weights: list[Array], job: Job) -> None:
+        """For a single target."""
+        self._sums, self._log_weights = sums, log_weights
+        self._tilt = np.zeros(sums.dimensions)
+        ridge = np.eye(sums.dimensions)
+        for _ in range(8):  # Newton's method tilts the steps until the target is their mean
+            job.check()
+            means, covariances = self._moments()
+            move = np.linalg.solve(covariances.sum(axis=0) + 0.1 * ridge, sums.targets[0] - means.sum(axis=0))
+            self._tilt += move / max(1.0, np.abs(move).max(initial=0))
+        means, covariances = self._moments()
+        self._centres = sums.targets[0] - (means.sum(axis=0) - np.cumsum(means, axis=0))
+        self._precisions = np.linalg.inv(
+            covariances.sum(axis=0) - np.cumsum(covariances, axis=0) + 0.3 * ridge
+        )
+
+    def fly(
+        self, swarms: int, particles: int, rng: np.random.Generator, job: Job, stock: Stock | None
+    ) -> Flight:
+        sums, size = self._sums, swarms * particles
+        low, high = sums.window
+        reached, guide = np.zeros((size, sums.dimensions), np.float32), np.zeros(size)
+        left = None if stock is None else stock.left.reshape(size, -1).astype(float)
+        log_weights, history = np.zeros(swarms), []
+        for step, vectors in enumerate(sums.steps):
+            job.check()
+            guides = self._guides(step, reached)
+            scores = guides - guide[:, None]
+            if stock is None or left is None:
+                scores += self._log_weights[step]
+            else:
+                with np.errstate(divide="ignore", invalid="ignore"):
+                    scores += np.log(np.maximum(left[:, stock.groups[step]], 0) / (len(sums.steps) - step))
+            scores[_outside(reached, vectors, low[step + 1], high[step + 1])] = -np.inf
+            chosen, log_total = _resample(scores.reshape(swarms, -1), particles, rng)
+            log_weights += log_total - np.log(particles)
+            parent, option = np.divmod(chosen, len(vectors))
+            reached, guide = reached[parent] + vectors.astype(np.float32)[option], guides.ravel()[chosen]
+            if stock is not None and left is not None:
+                left = left[parent]
+                left[np.arange(size), stock.groups[step][option]] -= 1
+            history.append((parent, option))
+        options, line = np.empty((len(history), size), np.int64), np.arange(size)
+        for step, (parent, option) in reversed(list(enumerate(history))):
+            options[step], line = option[line], parent[line]
+        # Every survivor stands on the target, so the last guide is one number for a whole swarm.
+        return Flight(log_weights - guide[::particles], options.T.reshape(swarms, particles, -1))
+
+    def _guides(self, step: int, reached: Array) -> Array:
+        """The logarithm of each move's promise, up to a constant, as [particle, option]."""
+        vectors, precision = self._sums.steps[step], self._precisions[step]
+        apart = reached - self._centres[step]
+        pull = apart @ precision
+        own = apart @ self._tilt - np.einsum("ij,ij->i", pull, apart) / 2
+        moves = vectors @ self._tilt - np.einsum("ij,ij->i", vectors @ precision, vectors) / 2
+        return np.asarray(own[:, None] + moves - pull @ vectors.T)
+
+    def _moments(self) -> tuple[Array, Array]:
+        vectors, starts = self._sums.stacked
+        options = np.diff(starts, append=len(vectors))
+        chances = np.concatenate(self._log_weights) + vectors @ self._tilt
+        chances = np.exp(chances - np.repeat(np.logaddexp.reduceat(chances, starts), options))
+        means = np.add.reduceat(vectors * chances[:, None], starts)
+        apart = vectors - np.repeat(means, options, axis=0)
+        return means, np.add.reduceat(apart[:, :, None] * (apart * chances[:, None])[:, None, :], starts)
+
+
+def _outside(reached: Array, vectors: Array, low: Array, high: Array) -> Array:
+    outside = np.zeros((len(reached), len(vectors)), bool)
+    for dimension, values in enumerate(np.ascontiguousarray(reached.T)):
+        least, most = low[dimension] - vectors[:, dimension], high[dimension] - vectors[:, dimension]
+        for option in np.flatnonzero(least > values.min()):
+            outside[:, option] |= values < int(least[option])
+        for option in np.flatnonzero(most < values.max()):
+            outside[:, option] |= values > int(most[option])
+    return outside
+
+
+def _resample(scores: Array, particles: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Systematic resampling in each swarm: flat indices into `scores`, and each swarm's log sum."""
+    swarms, top = np.arange(len(scores))[:, None], scores.max(axis=1, keepdims=True)
+    alive = np.isfinite(top)
+    running = np.cumsum(np.exp(np.where(alive, scores - np.where(alive, top, 0), 0)), axis=1)
+    marks = (np.arange(particles) + rng.uniform(1e-6, 1 - 1e-6, top.shape)) / particles
+    chosen = np.searchsorted((running / running[:, -1:] + swarms).ravel(), (marks + swarms).ravel())
+    return chosen, top[:, 0] + np.log(running[:, -1])

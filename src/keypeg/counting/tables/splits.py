@@ -1,0 +1,97 @@
+"""The histograms of partial codes that can still become one of the allowed histograms.
+
+A prefix and a suffix fit together where their histograms add up to an allowed one. Each half keeps its own
+small histograms, and a list of those pairs joins them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from keypeg.counting.tables import Array
+from keypeg.counting.tables.splits_kernel import cut
+from keypeg.game import LimitReached
+from keypeg.jobs import Job
+
+_BUDGET = 1 << 21
+
+
+class Links(NamedTuple):
+    """The edges into each node of a layer: node k's begin at `starts[k]`."""
+
+    starts: Array
+    source: Array
+    group: Array
+
+
+def split(histograms: Array, size: int, job: Job) -> tuple[list[Links], Links, list[Links]]:
+    """The left half's layers up to `size` pegs, the pairs from left to right, and the right half's layers."""
+    rest = int(histograms[0].sum()) - size
+    ranking = _Ranking(histograms.max(axis=0), max(size, rest), job)
+    job.reserve((ranking.counts[size] + ranking.counts[rest]) * 16)
+    left, right = np.zeros(ranking.counts[size], np.int32), np.zeros(ranking.counts[rest], np.int64)
+
+    def visit(out: Array) -> None:
+        first = 0
+        while first < len(histograms):
+            job.report("Cutting the histograms", first / len(histograms))
+            first = cut(histograms, first, _BUDGET, size, ranking.before, left, right, out)
+
+    visit(np.empty(0, np.int32))
+    left_nodes, right_nodes = np.flatnonzero(left), np.flatnonzero(right)
+    starts = np.concatenate([[0], np.cumsum(right[right_nodes])])
+    left[left_nodes], right[right_nodes] = np.arange(len(left_nodes)), starts[:-1]
+    job.reserve(int(starts[-1]) * 4)
+    pairs = Links(starts, np.empty(starts[-1], np.int32), np.zeros(starts[-1], np.uint32))
+    visit(pairs.source)
+    return ranking.layers(left_nodes, size, job), pairs, ranking.layers(right_nodes, rest, job)
+
+
+class _Ranking:
+    """Numbers the histograms of each size that stay within `caps`, in dictionary order."""
+
+    def __init__(self, caps: Array, size: int, job: Job) -> None:
+        widest = int(min(caps.max(), size)) + 1
+        job.reserve(len(caps) * (size + 1) * widest * 32)
+        # before[group, pegs left, amount]: the histograms that give this group less
+        self.before = np.zeros((len(caps), size + 1, widest + 1), np.int64)
+        left = np.arange(size + 1)[:, None] - np.arange(widest)
+        counts = (np.arange(size + 1) == 0).astype(np.int64)
+        for group in reversed(range(len(caps))):
+            ways = np.where((left >= 0) & (np.arange(widest) <= caps[group]), counts[left], 0)
+            self.before[group, :, 1:] = np.cumsum(ways, axis=1)
+            counts = self.before[group, :, -1]
+            if counts.max() >= 2**31:
+                raise LimitReached("memory")
+        self.counts: list[int] = counts.tolist()
+
+    def layers(self, ranks: Array, size: int, job: Job) -> list[Links]:
+        """The links into these histograms and into all that lie below them, smallest first."""
+        groups = np.arange(len(self.before))
+        job.reserve(len(ranks) * len(groups) * 64)
+        histograms, layers = self._histograms(ranks, size), []
+        for pegs in range(size, 0, -1):
+            job.reserve(histograms.size * 64)
+            # Taking a peg from a group leaves one less for the groups up to it, and the same after it.
+            left = pegs - np.cumsum(histograms, axis=1) + histograms
+            same, fewer = self.before[groups, left, histograms], self.before[groups, left - 1, histograms]
+            others = np.cumsum(fewer - same, axis=1) - fewer + ranks[:, None]
+            node, group = np.nonzero(histograms)
+            smaller = (
+                others[node, group] + self.before[group, left[node, group] - 1, histograms[node, group] - 1]
+            )
+            ranks, example, source = np.unique(smaller, return_index=True, return_inverse=True)
+            starts = np.searchsorted(node, np.arange(len(histograms) + 1))
+            layers.append(Links(starts, source.astype(np.int32), group.astype(np.uint32)))
+            histograms = histograms[node[example]]
+            histograms[np.arange(len(ranks)), group[example]] -= 1
+        return layers[::-1]
+
+    def _histograms(self, ranks: Array, size: int) -> Array:
+        histograms = np.empty((len(ranks), len(self.before)), np.int64)
+        left = np.full(len(ranks), size)
+        for group, before in enumerate(self.before):
+            amounts = (before[left, 1:] <= ranks[:, None]).sum(axis=1)
+            histograms[:, group] = amounts
+            ranks, left = ranks - before[left, amounts], left - amounts
+        return histograms

@@ -1,0 +1,162 @@
+"""One piece of work under a limit.
+
+The work runs on a worker thread and calls `check` between bounded slices. The caller's thread only waits,
+so it sees the deadline or Ctrl-C at once, even while a kernel is compiling.
+"""
+
+import copy
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from keypeg.game import LimitReached
+from keypeg.jobs import machine
+from keypeg.jobs.limit import Limit
+from keypeg.jobs.progress import Progress, watchers
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_TICK = 0.1
+_MEMORY_POLL = 0.02
+_TOO_SMALL_TO_RESERVE = 1 << 22
+
+
+@dataclass
+class _Shared:
+    """What a job has in common with the shorter jobs made from it."""
+
+    progress: Progress
+    interrupted: bool = False
+    memory_ceiling: float = math.inf
+    next_poll: float = 0.0
+
+
+class Job:
+    def __init__(self, limit: Limit | None = None) -> None:
+        self._limit = limit or Limit()
+        self._deadline = time.monotonic() + (math.inf if self._limit.seconds is None else self._limit.seconds)
+        self._shared = _Shared(Progress("Working"))
+        self.threads = self._limit.threads or machine.cores()
+
+    def within(self, seconds: float) -> "Job":
+        """The same job with a nearer deadline."""
+        shorter = copy.copy(self)
+        shorter._deadline = min(self._deadline, time.monotonic() + seconds)
+        return shorter
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def report(self, doing: str, done: float | None = None) -> None:
+        self._shared.progress = Progress(doing, done)
+        self.check()
+
+    def check(self) -> None:
+        """Raise LimitReached if the work must stop."""
+        now = time.monotonic()
+        if self._shared.interrupted:
+            raise LimitReached("interrupt")
+        if now >= self._deadline:
+            raise LimitReached("time")
+        if now >= self._shared.next_poll:
+            self._shared.next_poll = now + _MEMORY_POLL
+            if self.memory_left() < 0:
+                raise LimitReached("memory")
+
+    def memory_left(self) -> float:
+        ceiling = self._shared.memory_ceiling
+        return ceiling - machine.memory_in_use() if ceiling < math.inf else ceiling
+
+    def reserve(self, size: float) -> None:
+        """Stop before an allocation of this many bytes would pass the limit."""
+        self.check()
+        if size > _TOO_SMALL_TO_RESERVE and size >= self.memory_left():
+            raise LimitReached("memory")
+
+    def run(self, work: Callable[[], R]) -> R:
+        """Do the work on another thread. At a limit this returns first; the work ends at its next check."""
+        self._measure_memory()
+        self.check()
+        worker = _Worker(work)
+        try:
+            worker.start()
+            while not worker.finished.wait(max(0.0, min(_TICK, self.seconds_left))):
+                if self.seconds_left <= 0:
+                    raise LimitReached("time")
+                for watcher in watchers:
+                    watcher.update(self._shared.progress)
+        except KeyboardInterrupt:
+            self._shared.interrupted = True
+            raise
+        finally:
+            for watcher in watchers:
+                watcher.update(None)
+        return worker.result()
+
+    def map(self, work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
+        """Work through the parts on the job's threads. The results keep the order of the parts."""
+        results: dict[int, R] = {}
+        waiting = list(enumerate(parts))[::-1]
+        lock = threading.Lock()
+
+        def drain() -> None:
+            try:
+                while True:
+                    self.check()
+                    with lock:
+                        if not waiting:
+                            return
+                        number, part = waiting.pop()
+                    results[number] = work(part)
+            finally:
+                with lock:
+                    waiting.clear()  # after a failure, the other threads start nothing new
+
+        others = [_Worker(drain) for _ in range(min(self.threads, len(parts)) - 1)]
+        for worker in others:
+            worker.start()
+        try:
+            drain()
+        finally:
+            for worker in others:
+                worker.join()
+        for worker in others:
+            worker.result()
+        return [results[number] for number in range(len(parts))]
+
+    def _measure_memory(self) -> None:
+        if self._shared.memory_ceiling == math.inf:
+            megabytes = self._limit.memory_mb
+            allowed = machine.free_memory() / 2 if megabytes is None else megabytes * 2**20
+            self._shared.memory_ceiling = machine.memory_in_use() + allowed
+
+
+class _Worker(threading.Thread, Generic[R]):
+    def __init__(self, work: Callable[[], R]) -> None:
+        super().__init__(name="keypeg")
+        self._work = work
+        self._results: list[R] = []
+        self._errors: list[BaseException] = []
+        self.finished = threading.Event()
+
+    def run(self) -> None:
+        try:
+            self._results.append(self._work())
+        except MemoryError:
+            self._errors.append(LimitReached("memory"))
+        except LimitReached as stop:
+            self._errors.append(LimitReached(stop.reason))  # its traceback would keep the tables alive
+        except BaseException as error:
+            self._errors.append(error)
+        finally:
+            self.finished.set()
+
+    def result(self) -> R:
+        if self._errors:
+            raise self._errors.pop()
+        return self._results.pop()

@@ -1,0 +1,28 @@
+"""What one piece of work may spend."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from keypeg.game import InputError
+
+MAX_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Limit:
+    """By default: no time limit, half of the free memory, and every core.
+
+    `seconds` is wall time. `memory_mb` is how much the process may grow.
+    """
+
+    seconds: float | None = None
+    _: KW_ONLY
+    memory_mb: float | None = None
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not self.seconds >= 0:
+            raise InputError(f"{self.seconds} is not a time limit. Give 0 or more seconds.")
+        if self.memory_mb is not None and not self.memory_mb > 0:
+            raise InputError(f"{self.memory_mb} is not a memory limit. Give more than 0 MB.")
+        if self.threads is not None and not 1 <= self.threads <= MAX_THREADS:
+            raise InputError(f"{self.threads} is not a number of threads. Give 1 to {MAX_THREADS}.")

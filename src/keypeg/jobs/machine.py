@@ -1,0 +1,33 @@
+"""What this machine has to spare."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def memory_in_use() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
+
+
+def free_memory() -> int:
+    """Bytes that this process could take: psutil sees the host, so ask the container and ulimit too."""
+    import psutil
+
+    free = psutil.virtual_memory().available
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            free = min(free, int(Path(path).read_text()))
+    with suppress(ImportError):
+        import resource
+
+        if (most := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            free = min(free, most)
+    return free
