@@ -1,4 +1,4 @@
-"""The names of a file's settings. A near miss is read as meant or refused, since dropping it changes the count."""
+"""The names of a file's settings. A near miss is read as meant or refused: to drop it changes the count."""
 
 import re
 from collections.abc import Mapping

@@ -2,25 +2,30 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import BinaryIO
 
 from keypeg.game import Code, Feedback, InputError, Rules, quoted
 from keypeg.notation.board_file import looks_like_json, transcribe_json
 from keypeg.notation.characters import decode
 from keypeg.notation.flags import Flags, overlay
+from keypeg.notation.guesses import GuessGrammar
 from keypeg.notation.limits import MAX_BYTES, check_limit
+from keypeg.notation.lines import Line
 from keypeg.notation.palette import inferred_colors, own_labels
 from keypeg.notation.transcript import (
     Reading,
     Transcript,
-    Written,
     located,
     pegs_seen,
     spell_codes,
     to_reading,
 )
+from keypeg.notation.typed import numbered_lines, stated_labels, transcribe_lines, written_code
 
 _NO_FLAGS = Flags()
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def read_text(text: str, flags: Flags = _NO_FLAGS, name: str = "") -> Reading:
@@ -30,7 +35,7 @@ def read_text(text: str, flags: Flags = _NO_FLAGS, name: str = "") -> Reading:
         text = text.lstrip("\ufeff")
         if looks_like_json(text):
             return to_reading(transcribe_json(text, flags))
-        return read_arguments([line for line in text.splitlines() if line.strip()], flags)
+        return to_reading(transcribe_lines(numbered_lines(text), flags))
 
 
 def read_file(path: str | os.PathLike[str], flags: Flags = _NO_FLAGS) -> Reading:
@@ -50,30 +55,67 @@ def read_stream(stream: BinaryIO, flags: Flags = _NO_FLAGS, name: str = "") -> R
     with located(quoted(name, 200)):
         data = stream.read(MAX_BYTES + 1)
         check_limit(len(data), MAX_BYTES, "bytes")
-        return read_text(decode(data), flags)
+        if data.startswith(_OLD_EXCEL):
+            raise InputError("this is an old or locked Excel file. Save it as xlsx or CSV, with no password.")
+        return _read_workbook(data, flags) if data.startswith(_ZIP) else read_text(decode(data), flags)
+
+
+def _read_workbook(data: bytes, flags: Flags) -> Reading:
+    from keypeg.notation.workbook import sheet_texts
+
+    texts = sheet_texts(data)
+    boards = (
+        {title: text for title, text in texts.items() if _has_rows(text, flags)} if len(texts) > 1 else {}
+    )
+    if len(boards) > 1:
+        raise InputError(
+            f"the sheets {quoted(', '.join(boards))} each hold a board. Keep one in the workbook."
+        )
+    title, text = next(iter((boards or texts).items()), ("", ""))
+    reading = read_text(text, flags, title and f"sheet {title}")
+    skipped = (
+        f"Skipped the sheet '{quoted(other)}', which is no board." for other in texts if other != title
+    )
+    return Reading(reading.board, (*skipped, *reading.notes))
+
+
+def _has_rows(text: str, flags: Flags) -> bool:
+    try:
+        return bool(read_text(text, flags).board.rows)
+    except InputError:
+        return False
 
 
 def read_arguments(args: Sequence[str], flags: Flags = _NO_FLAGS) -> Reading:
-    """Rows given inline. With none, the empty board."""
-    import json
-
-    cells = [arg.replace("=", " ").replace(",", " ").split() for arg in args]
-    rows = [{"guess": guess, "rating": [int(n) for n in numbers]} for guess, *numbers in cells]
-    return to_reading(transcribe_json(json.dumps({"rows": rows}), flags))
+    """Rows given inline, such as `RRBB=1,1`. With none, the empty board."""
+    if not args:
+        return to_reading(_without_rows(overlay(flags, _NO_FLAGS)))
+    lines = [Line(f"argument {number}", arg) for number, arg in enumerate(args, 1)]
+    if len(args) > 1 and args[0].isalnum() and len(args[1]) < len(args[0]) > 2:
+        # The shell took apart rows that had no quotes, as in RRBB 1 1 GYRB 0 3.
+        lines = [Line("the arguments", " ".join(args))]
+    return to_reading(transcribe_lines(lines, flags, allows_prose=False))
 
 
 def read_code(text: str, rules: Rules) -> Code:
-    codes = [Written(quoted(text), text)]
+    """One code, in any spelling that a guess may have."""
+    if len(text) == rules.pegs and set(text) <= set(rules.colors):
+        return rules.code(text)
+    codes = [written_code("", text, GuessGrammar(rules.colors, rules.pegs))]
     return spell_codes(rules, codes, pegs_seen(codes))[0]
 
 
 def read_codes(texts: Sequence[str], flags: Flags = _NO_FLAGS) -> tuple[Rules, list[Code]]:
-    stated = overlay(flags, Flags())
-    codes = [Written(quoted(text), text) for text in texts]
+    """Codes to rate against each other. Unseen colours cannot change a rating, so none need be named."""
+    stated = overlay(flags, _NO_FLAGS)
+    grammar = GuessGrammar(stated_labels(stated), stated.pegs)
+    codes = [written_code(f"code {number}", text, grammar) for number, text in enumerate(texts, 1)]
     seen = {str(peg) for peg in pegs_seen(codes)}
     if stated.colors is None and inferred_colors(seen, False) is None:
-        stated = overlay(Flags(colors=own_labels(seen)), stated)
-    board = to_reading(
-        Transcript(stated, [], [], Feedback(stated.feedback or "standard"), candidates=codes)
-    ).board
+        stated = replace(stated, colors=own_labels(seen))
+    board = to_reading(replace(_without_rows(stated), candidates=codes)).board
     return board.rules, list(board.candidates or ())
+
+
+def _without_rows(stated: Flags) -> Transcript:
+    return Transcript(stated, [], [], Feedback(stated.feedback or Feedback.STANDARD))

@@ -89,7 +89,7 @@ def _settings(board: Board) -> Iterator[str]:
     simple = _is_simple(rules)
     yield f"format: {FORMAT}"
     yield f"pegs: {rules.pegs}"
-    yield f"colors: {' '.join(rules.colors) if simple and len(rules.colors) > 1 else json.dumps(rules.colors)}"
+    yield f"colors: {' '.join(rules.colors) if simple and rules.colors[1:] else json.dumps(rules.colors)}"
     yield f"feedback: {rules.feedback}"
     yield f"repeats: {json.dumps(rules.repeats)}"
     yield f"guess_repeats: {json.dumps(rules.guess_repeats)}"

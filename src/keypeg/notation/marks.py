@@ -1,0 +1,123 @@
+"""Decide which letter or sign means exact. Only spelling decides: the other rows' marks, or --marks."""
+
+from collections.abc import Sequence
+
+from keypeg.game import InputError, quoted
+from keypeg.notation.flags import EXACT, MISPLACED
+from keypeg.notation.row_grammar import TypedRow
+from keypeg.notation.tally import Form, Tally
+from keypeg.notation.vocabulary import COUNTED_MARKS, EMPTY_MARKS, MAYBE_EMPTY_MARKS, PEG_MARKS, ROLES
+
+EMPTY = "empty"
+
+
+def labels_in(tally: Tally) -> list[str]:
+    return [*tally.names, *(term.label for term in tally.terms)]
+
+
+def settle_marks(
+    rows: Sequence[TypedRow], given: tuple[str, ...], has_whites: bool, notes: list[str]
+) -> dict[str, str]:
+    """The role of each mark on the board."""
+    marked = [row for row in rows if _marks_in(row)]
+    seen = {mark for row in marked for mark in _marks_in(row)}
+    if not seen:
+        return dict.fromkeys(EMPTY_MARKS, EMPTY)
+    pairs = [tuple(mark.casefold() for mark in given)] if given else []
+    if not given or not _readings(seen, pairs, rows):
+        one_a_peg = all(row.tally.form is Form.MARKS for row in marked)
+        usual = [tuple(pair) for pair in (PEG_MARKS if one_a_peg else COUNTED_MARKS)]
+        pairs = pairs if given and not seen <= set("●○") else _with_words(usual, rows)
+    readings = _readings(seen, pairs, rows)
+    if not given:
+        readings = _narrowed(readings, rows, has_whites)
+    if len(readings) != 1:
+        raise _doubt(readings, marked)
+    notes.extend(_settled(readings[0], marked) if not given else ())
+    return dict.fromkeys(EMPTY_MARKS, EMPTY) | readings[0]
+
+
+def _marks_in(row: TypedRow) -> set[str]:
+    return {label for label in labels_in(row.tally) if len(label) == 1} - EMPTY_MARKS - ROLES.keys()
+
+
+def _with_words(pairs: list[tuple[str, ...]], rows: Sequence[TypedRow]) -> list[tuple[str, ...]]:
+    """`1 bull` on one row says what `2B` means on another."""
+    initials = {(label[0], ROLES[label]) for row in rows for label in labels_in(row.tally) if label in ROLES}
+    opposed = [{(pair[0], MISPLACED), (pair[1], EXACT)} for pair in pairs]
+    return [pair for pair, clash in zip(pairs, opposed, strict=True) if not clash & initials]
+
+
+def _readings(
+    seen: set[str], pairs: Sequence[Sequence[str]], rows: Sequence[TypedRow]
+) -> list[dict[str, str]]:
+    """One for each convention that accounts for every mark, without repeats."""
+    is_counted = any(row.tally.form is not Form.MARKS and _marks_in(row) for row in rows)
+    may_be_empty = set() if is_counted else MAYBE_EMPTY_MARKS if _is_padded(rows) else {"-"}
+    readings = []
+    for pair in pairs:
+        roles = dict(zip(pair, (EXACT, MISPLACED), strict=True))
+        reading = {mark: roles.get(mark, EMPTY) for mark in sorted(seen)}
+        spare = seen - roles.keys()
+        if spare <= may_be_empty and len(spare) <= 1 and reading not in readings:
+            readings.append(reading)
+    return readings
+
+
+def _is_padded(rows: Sequence[TypedRow]) -> bool:
+    """Whether each row shows a mark for every peg, as boards with a mark for an empty hole do."""
+    marked = (row for row in rows if row.tally.form is Form.MARKS)
+    return all(sum(term.number for term in row.tally.terms) == len(row.pegs) for row in marked)
+
+
+def _narrowed(
+    readings: list[dict[str, str]], rows: Sequence[TypedRow], has_whites: bool
+) -> list[dict[str, str]]:
+    """Where conventions disagree on a mark that may be an empty hole, the rows' shape can still tell."""
+    marks = set(readings[0]) if readings else set()
+    labels = {label for row in rows for label in labels_in(row.tally)}
+    if marks == {"-"}:
+        # Beside ratings in words or numbers a dash is nothing; alone it could be anything.
+        is_alone = all(row.tally.form is not Form.NUMBERS for row in rows) and labels <= EMPTY_MARKS | {"-"}
+        return readings if is_alone else [reading for reading in readings if reading["-"] == EMPTY]
+    if marks == {"+", "-"} and (not has_whites or labels & EMPTY_MARKS or not _is_padded(rows)):
+        return [reading for reading in readings if reading["-"] == (MISPLACED if has_whites else EMPTY)]
+    if marks == {"b"} or marks == {"b", "-"}:
+        # One mark a peg, a B with its empty holes shown is a black peg.
+        is_shown = labels & (EMPTY_MARKS | {"-"})
+        return [reading for reading in readings if reading["b"] == EXACT] if is_shown else readings
+    return readings
+
+
+def _described(reading: dict[str, str]) -> str:
+    return " and ".join(f"{mark.upper()} is {role}" for mark, role in reading.items())
+
+
+def _flag(reading: dict[str, str]) -> str:
+    marks = {role: mark.upper() for mark, role in reading.items()}
+    exact = marks.get(EXACT, "A" if marks.get(MISPLACED) != "A" else "X")
+    return f"--marks={exact}{marks.get(MISPLACED, 'W' if exact != 'W' else 'O')}"
+
+
+def _doubt(readings: list[dict[str, str]], marked: Sequence[TypedRow]) -> InputError:
+    if not readings:
+        row = next((row for row in marked if _marks_in(row) - _marks_in(marked[0])), marked[0])
+        return InputError(
+            f"the marks in '{quoted(row.tally.text)}' do not fit one notation with the rest. "
+            "Use one pair of marks throughout, and name it with --marks, exact first.",
+            row.place,
+        )
+    ways = ", or that ".join(f"{_described(reading)} ({_flag(reading)})" for reading in readings[:3])
+    return InputError(
+        f"'{quoted(marked[0].tally.text)}' may mean that {quoted(ways, 300)}. Choose with --marks.",
+        marked[0].place,
+    )
+
+
+def _settled(reading: dict[str, str], marked: Sequence[TypedRow]) -> list[str]:
+    doubtful = {"b", "c", "x", "o", "-"}
+    if reading.get("-") == MISPLACED or any(
+        _marks_in(row) <= doubtful and len(_marks_in(row)) == 1 for row in marked
+    ):
+        return [f"Going by all the rows, {_described(reading)}; --marks says otherwise."]
+    return []
