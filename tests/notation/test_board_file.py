@@ -40,7 +40,7 @@ def test_other_spellings_of_a_key_are_read_as_meant():
     ("changes", "message"),
     [
         ({"format": 2}, "Upgrade"),
-        ({"format": True}, "format version"),
+        ({"format": True}, "whole number"),
         ({"pegs": True}, "whole number"),
         ({"pegs": 10**30}, "limit"),
         ({"pegs": float("nan")}, "NaN"),
@@ -80,6 +80,10 @@ def test_bad_values_are_refused(changes, message):
 def test_bad_json_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         read_text(text)
+
+
+def test_json_may_be_pasted_with_a_fence_or_a_comment():
+    assert read_text(f"// saved\n```json\n{json.dumps(BOARD)}\n```\n") == read()
 
 
 def test_a_size_extends_or_trims_the_files_colours():

@@ -138,6 +138,10 @@ def test_any_guess_goes_with_any_rating_in_any_layout(layout, spellings, expecte
         "| 3 | `OOVV` | 0 | 0 |",
         "Guess,B,A\nRRBB,2,1\nGYRB,3,0\nOOVV,0,0",
         "Versuch,White,Black\nRRBB,2,1\nGYRB,3,0\nOOVV,0,0",
+        "A,B,C,D,White,Black\nR,R,B,B,2,1\nG,Y,R,B,3,0\nO,O,V,V,0,0",
+        "[R][R][B][B] 1b2w\n[G][Y][R][B] 3w\n[O][O][V][V] -",
+        "One exact, two misplaced: RRBB\nThree are misplaced: GYRB\nNothing is right: OOVV",
+        "A lock has a 4 peg key\nmarks: .o\nRRBB .oo\nGYRB ooo\nOOVV",
         "ratings: total,exact\nRRBB 3 1\nGYRB 3 0\nOOVV 0 0",
     ],
 )

@@ -87,6 +87,7 @@ class AsideJudge:
         is_sequel = (
             follows_row and all(map(is_known, words)) and bool(set(words) & (v.PLACE | v.ROLES.keys()))
         )
+        is_sequel |= follows_row and text.isdigit()
         return is_sequel or (is_rating and (follows_row or any(map(str.isdigit, text))))
 
 

@@ -11,20 +11,26 @@ from keypeg.game import Feedback, InputError, Rating, Rules, quoted
 from keypeg.game.sizes import MAX_CANDIDATES, MAX_ROWS, check_size
 from keypeg.notation.flags import EXACT, MISPLACED, Flags, overlay, rating_order
 from keypeg.notation.keys import BOARD_KEYS, ROW_KEYS, known_keys
-from keypeg.notation.limits import MAX_DIGITS, MAX_NESTING, check_format, check_limit
+from keypeg.notation.limits import FORMAT, MAX_DIGITS, MAX_NESTING, check_format, check_limit
 from keypeg.notation.palette import Labels
 from keypeg.notation.transcript import Spelling, Transcript, Written, located, rating_of
 
 T = TypeVar("T")
 
+_JSON_OPENING = re.compile(
+    r"""((?: \s*+ (?: ``` | // | \# ) .*+ )*+)
+    [\s[]*+ \{ \s*+ (?: ["'][^"'\n]*+["'] \s*+ : | \w++ \s*+ : | [}/] | $ )""",
+    re.VERBOSE,
+)
 _KINDS = {int: "a whole number", bool: "true or false", str: "a string", list: "a list"}
 
 
-def looks_like_json(text: str) -> bool:
-    """A typed row may open with a bracket too, but never with a key."""
-    return (
-        re.match(r"""\s*+(?:\[\s*+)*+\{\s*+(?:["'][^"'\n]*+["']\s*+:|\}|/|\w++\s*+:|$)""", text) is not None
-    )
+def json_in(text: str) -> str | None:
+    """The text as JSON, if it opens with a key, as no typed row does. A fence or comment may precede it."""
+    if not (opening := _JSON_OPENING.match(text)):
+        return None
+    # Empty lines in their place keep the line numbers in errors true.
+    return "\n" * opening[1].count("\n") + text[opening.end(1) :].rstrip().removesuffix("```")
 
 
 def transcribe_json(text: str, flags: Flags) -> Transcript:
@@ -33,7 +39,7 @@ def transcribe_json(text: str, flags: Flags) -> Transcript:
         raise InputError('this is a list, and a board is one object. Give one {"pegs": ...} at a time.')
     notes: list[str] = []
     keys = known_keys(document, BOARD_KEYS, notes)
-    check_format(keys.get("format", 1))
+    check_format(_value(keys, "format", int) if keys.get("format") is not None else FORMAT)
     if "rows" not in keys and not {"pegs", "colors", "game"} & keys.keys():
         raise InputError('this JSON holds no board. Give "pegs", "colors" and "rows".')
     file = _file_rules(keys)
@@ -97,9 +103,10 @@ def _shown(value: object) -> str:
 
 
 def _file_rules(keys: dict[str, Any]) -> Flags:
+    feedback = _value(keys, "feedback", str)
     file = Flags(
         pegs=_value(keys, "pegs", int),
-        feedback=_value(keys, "feedback", str),
+        feedback=feedback and feedback.strip().lower().replace("_", "-"),
         repeats=_value(keys, "repeats", bool),
         guess_repeats=_value(keys, "guess_repeats", bool),
         game=_value(keys, "game", str),

@@ -11,6 +11,7 @@ from keypeg.notation.palette import HUES, Labels
 _STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
 QUOTED_LIST = re.compile(rf"\[ *{_STRING}(?: *, *{_STRING})*+ *\]")
 _BRACKETED = re.compile(r"[\[({<]([^\[\](){}<>]++)[\])}>]")
+_BOXES = re.compile(r"(?:\[\w\] ?){3,}+")
 _OPENING = re.compile(r"""[\s|,;"'`*\[({<]*+""")
 _KEY_PEGS = "⚫⚪⬛⬜"
 _EMOJI = f"[{_KEY_PEGS}❤⭐\U0001f300-\U0001faff]"
@@ -35,7 +36,7 @@ class GuessGrammar:
         self.labels = frozenset(map(folded, labels))
         signs = "".join(sorted({plain(label) for label in labels if len(label) == 1 and not label.isalnum()}))
         self._peg = rf"(?:[^\W_]|{_EMOJI}{f'|[{re.escape(signs)}]' if signs.strip() else ''})"
-        self._run = re.compile(f"{self._peg}++")
+        self._run = re.compile(f"(?:[0-9A-Za-z]++|{self._peg})++")
         self._numeral = r"[0-9]{1,5}" if "100" in self.labels else r"[0-9]{1,2}"
 
     def cuts(self, text: str) -> Iterator[Cut]:
@@ -43,6 +44,9 @@ class GuessGrammar:
         if literal := QUOTED_LIST.match(text):
             labels = json.loads(literal[0])
             yield Cut(labels if len(labels) > 1 else self._lone(labels[0]), text[literal.end() :], MARKED)
+            return
+        if boxes := _BOXES.match(text):
+            yield Cut(re.findall(r"\w", boxes[0]), text[boxes.end() :], MARKED)
             return
         if (inside := _BRACKETED.match(text)) and (pegs := self.whole(inside[1])):
             yield Cut(pegs, text[inside.end() :], MARKED)

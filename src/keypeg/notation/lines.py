@@ -96,7 +96,7 @@ class LineSorter:
             is_title = not row.is_rated and not self.grammar.is_in_palette(row.pegs)
             if not is_title and (row.is_rated or header.delimiter):
                 return Entry(line, [row], header.names, is_final=True)
-        if not QUOTED_LIST.match(text):
+        if any(mark in text for mark in "#/-.") and not QUOTED_LIST.match(text):
             text = _DATE.sub("", _COMMENT.split(text, maxsplit=1)[0])
         return read_entry(Line(line.place, text), header.names if header else (), self.grammar)
 
@@ -111,9 +111,7 @@ class LineSorter:
 
     def _is_plainly_a_row(self, row: TypedRow) -> bool:
         """`Guess: R G B W` could be four titles, and `Turn,1,2,3,4,Black,White` a guess with two marks."""
-        counts_off = (
-            not self._has_rows and list(row.pegs[:3]) == ["1", "2", "3"] and isinstance(row.pegs, list)
-        )
+        counts_off = not self._has_rows and row.pegs[:3] == ["1", "2", "3"]
         if row.tally.numbers or len(row.pegs) < 3:
             return bool(row.tally.numbers) and len(row.pegs) > 1 and not counts_off
         return self.grammar.is_in_palette(row.pegs) and not counts_off

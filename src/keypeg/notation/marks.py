@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from keypeg.game import InputError, quoted
 from keypeg.notation.flags import EXACT, MISPLACED
 from keypeg.notation.row_grammar import TypedRow
-from keypeg.notation.tally import Form, Tally
+from keypeg.notation.tally import STAND_INS, Form, Tally
 from keypeg.notation.vocabulary import COUNTED_MARKS, EMPTY_MARKS, MAYBE_EMPTY_MARKS, PEG_MARKS, ROLES
 
 EMPTY = "empty"
@@ -23,14 +23,13 @@ def settle_marks(
     seen = {mark for row in marked for mark in _marks_in(row)}
     if not seen:
         return dict.fromkeys(EMPTY_MARKS, EMPTY)
-    pairs = [tuple(mark.casefold() for mark in given)] if given else []
-    if not given or not _readings(seen, pairs, rows):
-        one_a_peg = all(row.tally.form is Form.MARKS for row in marked)
-        usual = [tuple(pair) for pair in (PEG_MARKS if one_a_peg else COUNTED_MARKS)]
-        pairs = pairs if given and not seen <= set("●○") else _with_words(usual, rows)
-    readings = _readings(seen, pairs, rows)
-    if not given:
-        readings = _narrowed(readings, rows, has_whites)
+    if given:
+        readings = _readings(seen, [[mark.casefold() for mark in given]], rows) or _readings(
+            seen, [STAND_INS], rows
+        )
+    else:
+        usual = PEG_MARKS if all(row.tally.form is Form.MARKS for row in marked) else COUNTED_MARKS
+        readings = _narrowed(_readings(seen, _with_words(usual, rows), rows), rows, has_whites)
     if len(readings) != 1:
         raise _doubt(readings, marked)
     notes.extend(_settled(readings[0], marked) if not given else ())
@@ -41,7 +40,7 @@ def _marks_in(row: TypedRow) -> set[str]:
     return {label for label in labels_in(row.tally) if len(label) == 1} - EMPTY_MARKS - ROLES.keys()
 
 
-def _with_words(pairs: list[tuple[str, ...]], rows: Sequence[TypedRow]) -> list[tuple[str, ...]]:
+def _with_words(pairs: Sequence[str], rows: Sequence[TypedRow]) -> list[str]:
     """`1 bull` on one row says what `2B` means on another."""
     initials = {(label[0], ROLES[label]) for row in rows for label in labels_in(row.tally) if label in ROLES}
     opposed = [{(pair[0], MISPLACED), (pair[1], EXACT)} for pair in pairs]
@@ -52,8 +51,8 @@ def _readings(
     seen: set[str], pairs: Sequence[Sequence[str]], rows: Sequence[TypedRow]
 ) -> list[dict[str, str]]:
     """One for each convention that accounts for every mark, without repeats."""
-    is_counted = any(row.tally.form is not Form.MARKS and _marks_in(row) for row in rows)
-    may_be_empty = set() if is_counted else MAYBE_EMPTY_MARKS if _is_padded(rows) else {"-"}
+    counted = {mark for row in rows if row.tally.form is not Form.MARKS for mark in _marks_in(row)}
+    may_be_empty = (MAYBE_EMPTY_MARKS if _is_padded(rows) else {"-"}) - counted
     readings = []
     for pair in pairs:
         roles = dict(zip(pair, (EXACT, MISPLACED), strict=True))
@@ -90,7 +89,13 @@ def _narrowed(
 
 
 def _described(reading: dict[str, str]) -> str:
-    return " and ".join(f"{mark.upper()} is {role}" for mark, role in reading.items())
+    return " and ".join(
+        f"{mark.upper()} is {role}" for mark, role in sorted(reading.items(), key=_exact_first)
+    )
+
+
+def _exact_first(meaning: tuple[str, str]) -> int:
+    return (EXACT, MISPLACED, EMPTY).index(meaning[1])
 
 
 def _flag(reading: dict[str, str]) -> str:

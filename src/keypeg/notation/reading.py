@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from keypeg.game import Code, Feedback, InputError, Rules, quoted
-from keypeg.notation.board_file import looks_like_json, transcribe_json
+from keypeg.notation.board_file import json_in, transcribe_json
 from keypeg.notation.characters import decode
 from keypeg.notation.flags import Flags, overlay
 from keypeg.notation.guesses import GuessGrammar
@@ -33,8 +33,8 @@ def read_text(text: str, flags: Flags = _NO_FLAGS, name: str = "") -> Reading:
     with located(quoted(name, 200)):
         check_limit(len(text), MAX_BYTES, "characters")
         text = text.lstrip("\ufeff")
-        if looks_like_json(text):
-            return to_reading(transcribe_json(text, flags))
+        if document := json_in(text):
+            return to_reading(transcribe_json(document, flags))
         return to_reading(transcribe_lines(numbered_lines(text), flags))
 
 

@@ -87,10 +87,21 @@ class RowGrammar:
                 tally = read_tally(cut.rest, self.marks)
                 if tally and not self._is_prose(cut, tally) and not self._splits_pegs(cut, tally):
                     rows.append(TypedRow(place, cut.pegs, tally, cut.clarity, turn))
+        if not any(row.is_rated for row in rows):
+            rows.extend(self._rating_first(place, text))
         return sorted(rows, key=self._likelihood, reverse=True)
+
+    def _rating_first(self, place: str, text: str) -> Iterator[TypedRow]:
+        """`Nothing is right: 738`. Only a rating in words can come first without a header."""
+        if len(parts := re.split(r":|[-=]>|→|\t| - ", text[:1000])) == 2 and len(text) < 1000:
+            tally, pegs = read_tally(parts[0], self.marks), self.guesses.whole(parts[1])
+            if tally and tally.form is Form.COUNTED and pegs and len(pegs) > 2 and self.is_in_palette(pegs):
+                yield TypedRow(place, pegs, tally)
 
     def _is_prose(self, cut: Cut, tally: Tally) -> bool:
         """`Game 3` and `white: 1` have the shape of a row."""
+        if len(cut.pegs) == 1 and self.pegs != 1 and tally.terms:
+            return True
         if not isinstance(cut.pegs, str) or not cut.pegs.isalpha() or self.is_in_palette(cut.pegs):
             return False
         word = cut.pegs.casefold()

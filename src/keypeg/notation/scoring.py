@@ -3,23 +3,17 @@
 Labels, a header or a flag decide what a number means. Whether a reading has solutions never does.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
-from keypeg.game import Feedback, InputError, Rating, quoted
+from keypeg.game import Feedback, InputError, Rating
 from keypeg.notation import vocabulary as v
 from keypeg.notation.clauses import Term
 from keypeg.notation.flags import EXACT, MISPLACED, TOTAL, Flags, mark_pair, rating_order
 from keypeg.notation.marks import EMPTY, labels_in, settle_marks
 from keypeg.notation.row_grammar import TypedRow
 from keypeg.notation.tally import Form
+from keypeg.notation.terms import ALONE, Counts, TermReader, incomplete
 from keypeg.notation.transcript import located, rating_of
-
-Counts = dict[str, int]
-"""A number for each role. A rating of one number, whose meaning the feedback gives, is {ALONE: n}."""
-
-ALONE = "alone"
-_WHOLES = (TOTAL, v.CORRECT, v.COLORED, v.UNNAMED)
 
 
 def is_rated_like_mastermind(rows: Sequence[TypedRow]) -> bool:
@@ -40,7 +34,7 @@ class Scorer:
         self.one_number = self.feedback in (Feedback.BLACK, Feedback.WHITE)
         self.roles = v.ROLES | settle_marks(rows, mark_pair(stated), self.feedback != Feedback.BLACK, notes)
         self.joined = not self.one_number and any(map(self._is_joined_pair, rows))
-        self.correct_is_exact = any(map(self._shows_correct_is_exact, rows))
+        self.terms = TermReader(rows, self.roles, self.order, self.one_number, notes)
         self.omits_empty_marks = self._omits_empty_marks()
         self.writes_zeros = any("0" in row.tally.numbers for row in rows)
 
@@ -63,12 +57,6 @@ class Scorer:
             return False
         return numbers[0][0] == "0" or int(numbers[0]) > len(row.pegs) or bool(self.feedback or self.order)
 
-    def _shows_correct_is_exact(self, row: TypedRow) -> bool:
-        terms = {self.roles.get(term.label, term.label): term for term in row.tally.terms}
-        if terms.keys() != {v.CORRECT, MISPLACED} or terms[MISPLACED].within:
-            return False
-        return terms[v.CORRECT].within is False or 0 <= terms[v.CORRECT].number < terms[MISPLACED].number
-
     def _omits_empty_marks(self) -> bool:
         tallies = [row.tally for row in self.rows if row.tally.form is not Form.BLANK]
         has_fillers = any(self.roles.get(label) == EMPTY for tally in tallies for label in labels_in(tally))
@@ -78,7 +66,7 @@ class Scorer:
         if row.tally.form is Form.NUMBERS:
             return self._numbered(row)
         if row.tally.form is not Form.BLANK:
-            return self._labelled(row, row.tally.terms)
+            return self.terms.counts(row, row.tally.terms)
         if not self.omits_empty_marks:
             raise InputError(
                 "this guess has no rating. Add one, such as 0 0 for no pegs. "
@@ -99,13 +87,11 @@ class Scorer:
         if len(values) == 2 and (self.order or not names):
             return dict(zip(self.order or (EXACT, MISPLACED), values, strict=True))
         if names and len(names) != len(values):
-            raise InputError(
-                f"the header names {len(names)} numbers, and this row has {len(values)}. Fix it."
-            )
+            raise InputError(f"the header names {len(names)} numbers, not {len(values)}. Correct the row.")
         if len(values) == 1:
             role = self.roles.get(names[0]) if names else None
             return {TOTAL if role in (TOTAL, MISPLACED) else ALONE: values[0]}
-        return self._labelled(row, tuple(map(Term, names, values)))
+        return self.terms.counts(row, tuple(map(Term, names, values)))
 
     def _two_digits(self, digits: str) -> tuple[str, ...]:
         if len(digits) == 1 and digits != "0":
@@ -116,87 +102,6 @@ class Scorer:
                 )
             self.notes.append("A rating of one digit is read with a zero before it.")
         return tuple(digits.zfill(2)) if len(digits) <= 2 else (digits,)
-
-    def _labelled(self, row: TypedRow, written: Sequence[Term]) -> Counts:
-        terms = [term._replace(label=self.roles.get(term.label, term.label)) for term in written]
-        if row.tally.form is Form.MARKS and sum(term.number for term in terms) > len(row.pegs) + 1:
-            raise InputError(
-                f"'{quoted(row.tally.text)}' is more marks than the {len(row.pegs)} pegs. Check it."
-            )
-        terms = [term for term in terms if term.label != EMPTY]
-        if row.tally.form is Form.COUNTED and _repeats_a_mark(written):
-            raise _unclear(row)
-        wholes = [term for term in terms if term.label in _WHOLES]
-        if len(wholes) == 2 and wholes[0].label != wholes[1].label:
-            # Beside a total or a count of colours, "correct" is the exact pegs.
-            terms = [term._replace(label=EXACT) if term.label == v.CORRECT else term for term in terms]
-            wholes = [term for term in terms if term.label in _WHOLES]
-        if len(wholes) > 1:
-            raise _unclear(row)
-        if not wholes:
-            return self._without_whole(row, _parts(terms, len(row.pegs)))
-        whole = wholes[0]._replace(number=_size(wholes[0].number, len(row.pegs)))
-        return self._with_whole(row, whole, terms)
-
-    def _without_whole(self, row: TypedRow, parts: Counts) -> Counts:
-        absent = parts.pop(v.ABSENT, None)
-        if absent is not None and not parts:
-            if absent != len(row.pegs):
-                raise _unclear(row)
-            return {}
-        is_prose = len(row.tally.text.split()) > 3
-        if len(parts) == 1 and not any(parts.values()) and is_prose and not self.one_number:
-            raise _incomplete(row)
-        if TOTAL in self.order and row.tally.form is Form.COUNTED and len(parts) == 2:
-            self.notes.append("As --ratings says, one of the labelled numbers is read as a total.")
-            return {role if role in self.order else TOTAL: number for role, number in parts.items()}
-        if self.order:
-            self.notes.append("Labelled ratings keep their meaning; --ratings names only bare numbers.")
-        return parts
-
-    def _with_whole(self, row: TypedRow, whole: Term, terms: list[Term]) -> Counts:
-        """`whole` is a count such as "two are right", which the other terms may divide or add to."""
-        others = [term for term in terms if term.label not in _WHOLES]
-        parts = _parts(others, whole.number)
-        absent = parts.pop(v.ABSENT, None)
-        if parts:
-            return {
-                self._role_of_whole(row, whole, others, leads=whole.label == terms[0].label): whole.number,
-                **parts,
-            }
-        # In "1 correct, 2 wrong", the wrong pegs are absent only if they are all the others.
-        if absent is not None and others[0].number >= 0 and absent + whole.number != len(row.pegs):
-            raise _unclear(row)
-        if not whole.number and not any(map(str.isdigit, row.tally.text)):
-            return {}
-        return {TOTAL if whole.label == TOTAL else ALONE: whole.number}
-
-    def _role_of_whole(self, row: TypedRow, whole: Term, others: list[Term], leads: bool) -> str:
-        parts = {term.label: term for term in others if term.label != v.ABSENT}
-        if (
-            whole.label in (TOTAL, v.UNNAMED)
-            or len(parts) == 2
-            or (leads and any(t.within for t in parts.values()))
-        ):
-            return TOTAL
-        [part] = parts.values()
-        apart = MISPLACED if part.label == EXACT else EXACT
-        if self.order:
-            return TOTAL if TOTAL in self.order else apart
-        if part.number == 0 and part.label == MISPLACED:
-            return EXACT
-        if part.label == MISPLACED and (
-            whole.within is False or part.within is False or self.correct_is_exact
-        ):
-            return EXACT
-        is_plain = whole.label == v.CORRECT and (leads or part.within is False)
-        if part.label == EXACT and (is_plain or (leads and part.within is None)):
-            return TOTAL
-        raise InputError(
-            f"in '{quoted(row.tally.text)}', the {whole.number} may be a total that includes the "
-            f"{part.label} pegs, or count the {apart} pegs alone. "
-            f"Use --ratings total,{part.label} or --ratings exact,misplaced."
-        )
 
     def _inferred_feedback(self, counts: Sequence[Counts]) -> Feedback:
         roles = {role for count in counts for role in count}
@@ -219,41 +124,9 @@ class Scorer:
         if feedback is Feedback.WHITE or not number:
             return Rating(0, number)
         is_worded = row.tally.form is Form.COUNTED
-        if role == ALONE and (feedback is Feedback.BLACK or (is_worded and self.correct_is_exact)):
+        if role == ALONE and (feedback is Feedback.BLACK or (is_worded and self.terms.correct_is_exact)):
             return Rating(number)
         if is_worded and row.tally.terms[0][:2] == (v.CORRECT, v.ALL):
             self.notes.append(f"The rating on {row.place} is read as the winning one.")
             return Rating(number)
-        raise _incomplete(row)
-
-
-def _size(number: int, whole: int) -> int:
-    return {v.ALL: whole, v.REST: whole, v.BOTH: min(whole, 2)}.get(number, number)
-
-
-def _parts(terms: Sequence[Term], whole: int) -> Counts:
-    """The number for each role, where `all` and `the rest` are of `whole`."""
-    counts: Counter[str] = Counter()
-    for label, number, _ in terms:
-        counts[label] += max(whole - counts.total(), 0) if number == v.REST else _size(number, whole)
-    return dict(counts)
-
-
-def _repeats_a_mark(terms: Sequence[Term]) -> bool:
-    """`1 black 2 black` is a slip, though a riddle may name two well placed digits one by one."""
-    named = [term.label for term in terms if term.label not in (EXACT, MISPLACED, v.ABSENT)]
-    return len(set(named)) < len(named)
-
-
-def _unclear(row: TypedRow) -> InputError:
-    return InputError(
-        f"'{quoted(row.tally.text)}' does not say how many pegs are exact and how many misplaced. "
-        "Write it like '1 exact, 2 misplaced'."
-    )
-
-
-def _incomplete(row: TypedRow) -> InputError:
-    return InputError(
-        f"'{quoted(row.tally.text)}' gives one number, where this board needs exact and misplaced. "
-        "Give both, or one on every row with --feedback black or --feedback white."
-    )
+        raise incomplete(row)

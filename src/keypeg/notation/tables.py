@@ -2,6 +2,7 @@
 
 import csv
 import re
+import string
 from typing import NamedTuple
 
 from keypeg.game import InputError, quoted
@@ -63,7 +64,7 @@ def read_header(text: str) -> Header | None:
         return None
     for delimiter in (*(mark for mark in _DELIMITERS if mark in text), None):
         titles = split_cells(text, delimiter) if delimiter else _spaced_titles(text)
-        columns = [_column(title) for title in titles]
+        columns = _with_lettered_pegs([_column(title) for title in titles])
         if delimiter is None and any(column.kind == OTHER for column in columns) and "  " not in text:
             continue
         if not _has_data(columns):
@@ -124,6 +125,14 @@ def _names(words: list[str]) -> tuple[str, ...]:
     return tuple(filter(None, labels)) if len(labels) == 2 and not {None, v.UNNAMED} & set(labels) else ()
 
 
+def _with_lettered_pegs(columns: list[Column]) -> list[Column]:
+    """In `A,B,C,D,Black,White` the letters are places, not marks."""
+    letters = [column.title.casefold() for column in columns if re.fullmatch("[A-Za-z]", column.title)]
+    if len(letters) < 3 or not string.ascii_lowercase.startswith("".join(letters)):
+        return columns
+    return [Column(PEG, column.title) if column.title.casefold() in letters else column for column in columns]
+
+
 def _has_data(columns: list[Column]) -> bool:
     """Numbers make the line a row, unless they count off the pegs beside two named ratings."""
     numbers = [
@@ -181,6 +190,11 @@ def read_cells(header: Header, place: str, text: str, grammar: RowGrammar) -> Ty
         return None
     held = [(column.kind, _whole(cell)) for column, cell in zip(header.columns, cells, strict=True)]
     guess = [cell for kind, cell in held if kind in (GUESS, PEG) and cell]
+    if any(
+        column.kind == PEG and column.title and not cell
+        for column, cell in zip(header.columns, cells, strict=True)
+    ):
+        return None
     pegs = guess if len(guess) > 1 else grammar.guesses.whole(guess[0]) if guess else None
     tally = _tally(header, held, grammar)
     return TypedRow(place, pegs, tally) if pegs and tally else None

@@ -40,6 +40,9 @@ class Tally(NamedTuple):
         return len(self.numbers or self.terms)
 
 
+STAND_INS = "●○"
+"""These replace the marks of --marks where the grammar would lose them: `Bb`, or punctuation."""
+
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+|\S")
 _OPENING = re.compile(r"""(?:[\s:;=|,>→⇒⟶➡➔➜"'`)\]}]|-++>|\*\*(?=\w))*+""")
 _PUNCTUATION = frozenset("()[]{}<>,;:=|/\"'`!")
@@ -47,12 +50,15 @@ _PUNCTUATION = frozenset("()[]{}<>,;:=|/\"'`!")
 
 def read_tally(text: str, marks: tuple[str, ...] = ()) -> Tally | None:
     """The rating that is the whole of `text`, if it is one. `marks` are those named by --marks."""
-    return (_read_cached if len(text) < 200 else _read)(text, marks)
+    if len(text) < 200:
+        return _read_cached(text, marks)
+    # Only one mark a peg runs this long; with a digit in it, this is the tail of a long guess.
+    return None if len(text.strip()) > 2000 and re.search("[0-9]", text) else _read(text, marks)
 
 
 def _read(text: str, marks: tuple[str, ...]) -> Tally | None:
-    if marks and marks[0].casefold() == marks[1].casefold():
-        text, marks = text.translate(str.maketrans("".join(marks), "●○")), ()
+    if marks and (marks[0].casefold() == marks[1].casefold() or set(marks) & (EMPTY_MARKS | _PUNCTUATION)):
+        text, marks = text.translate(str.maketrans("".join(marks), STAND_INS)), ()
     marks = tuple(mark.casefold() for mark in marks)
     shown = _without_separator(text)
     if shown is None:
@@ -86,10 +92,11 @@ def _without_separator(text: str) -> str | None:
 
 
 def _core(tokens: list[str]) -> list[str]:
-    """Without punctuation, and without an opening such as `score:`."""
+    """Without punctuation, an opening such as `score:` or a closing `win!`."""
     core = [token for token in tokens if token not in _PUNCTUATION]
     start = next((at for at, token in enumerate(core) if token not in LEAD_INS), len(core))
-    return core[start:]
+    is_cheered = len(core) - start > 1 and core[-1] in WINS
+    return core[start : len(core) - is_cheered]
 
 
 def _numbers(core: list[str], text: str) -> tuple[str, ...]:

@@ -95,7 +95,7 @@ def _usual_pegs(entries: Sequence[Entry]) -> int | None:
     """The length that most rows allow; of two such, the one that more rows suggest."""
     allowed, suggested = Counter[int](), Counter[int]()
     for best, *others in (entry.readings for entry in entries if entry.is_rated):
-        rivals = [] if best.is_clear else [row for row in others if row.is_rated]
+        rivals = [] if best.is_clear else [row for row in others if row.tally.terms]
         allowed.update({len(row.pegs) for row in (best, *rivals)})
         suggested[len(best.pegs)] += 1
     # A spreadsheet drops leading zeros, so in its cells the longer of two guesses is the whole one.

@@ -77,8 +77,9 @@ NOTHING = _words("bagel bagels out miss empty blank nada 아웃")
 WINS = _words("win wins won solved cracked")
 
 RIGHT = _words("""
-    right correct correctly rightly good well proper properly perfectly true valid ok okay fit fits
-    match matches matched matching belong belongs appear appears occur occurs used included found
+    right correct correctly rightly rightful accurate accurately good well proper properly perfectly
+    true valid ok okay fit fits match matches matched matching belong belongs appear appears occur
+    occurs used included found
 """)
 COLOR = _words("color colors colour colours colored coloured present")
 WRONG = _words("""
@@ -103,7 +104,8 @@ FILLERS = LEAD_INS | _words("""
     peg pin pins letter letters symbol symbols value values marker markers mark marks guess guessed code
     secret combination solution password lock here own exactly precisely very sits sit stands stand lies
     lie put set part goes go too so also still currently completely totally entirely or nor any count x
-    × sadly unfortunately same having
+    × among listed shown given really actually fully itself themselves will would sadly unfortunately
+    same having
 """)
 
 # Phrases whose words would mislead one by one, and what they come to.
