@@ -185,7 +185,8 @@ def test_the_surroundings_do_not_change_the_board(text):
     ],
 )
 def test_riddle_clues_are_read_as_a_person_would(clue, rating):
-    text = f"Can you open the lock?\n6 8 2 – one digit is right and in its place\n4 0 7 – {clue}"
+    title = "Can you open the lock?\nA lock has a 3 digit key"
+    text = f"{title}\n6 8 2 – one digit is right and in its place\n4 0 7 – {clue}"
     assert read_text(text).board == board(Rules(3, 10), ("682", 1, 0), ("407", *rating))
 
 

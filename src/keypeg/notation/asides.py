@@ -17,6 +17,8 @@ _RULE_WORDS = re.compile(
     r"repe[at]|duplicat|distinct|different|unique|colou?rs|\d ?(?:-|to) ?\d", re.IGNORECASE
 )
 _MAX_NOTES = 20
+# Titles count things too: "all digits are different", "6 colours", "a 3 digit key".
+_VAGUE_LABELS = (v.UNNAMED, v.ABSENT, v.COLORED, "a")
 
 
 class AsideJudge:
@@ -81,9 +83,7 @@ class AsideJudge:
             return True
         tails = [text, *re.split(r"[\s:=>,;]+", text, maxsplit=1)[1:]]
         tallies = [tally for tail in tails if (tally := read_tally(tail, self.grammar.marks))]
-        is_rating = any(
-            term.label not in (v.UNNAMED, v.ABSENT, v.COLORED) for t in tallies for term in t.terms
-        )
+        is_rating = any(term.label not in _VAGUE_LABELS for t in tallies for term in t.terms)
         is_sequel = (
             follows_row and all(map(is_known, words)) and bool(set(words) & (v.PLACE | v.ROLES.keys()))
         )

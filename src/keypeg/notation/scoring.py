@@ -98,7 +98,7 @@ class Scorer:
             if not (self.feedback or self.order):
                 raise InputError(
                     f"among ratings of two digits, {digits} may be 0{digits} with its zero dropped, or "
-                    f"{digits} black alone. Write both digits, or use --feedback standard to restore the zero."
+                    f"{digits} black alone. Write both, or restore the zero with --feedback standard."
                 )
             self.notes.append("A rating of one digit is read with a zero before it.")
         return tuple(digits.zfill(2)) if len(digits) <= 2 else (digits,)
