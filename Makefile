@@ -18,11 +18,13 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-bench
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/has-keypeg: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(INSTALL) -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/has-dev .venv/has-bench: .venv/has-%: .venv/has-keypeg

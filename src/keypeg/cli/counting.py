@@ -14,7 +14,7 @@ import keypeg
 from keypeg import Board, Count, LimitReached, Odds
 from keypeg.cli.request import BoardWords, Request
 from keypeg.cli.screen import counted
-from keypeg.counting.bounds import partial_count
+from keypeg.counting.bounds import Evidence
 from keypeg.counting.planner import METHODS
 from keypeg.counting.results import CountInterrupted, digits
 from keypeg.game.errors import StopReason
@@ -143,7 +143,7 @@ def _answer_with_bounds(
     request: Request, board: Board, stop: LimitReached | KeyboardInterrupt, keys: dict[str, object]
 ) -> StopReason:
     reason: StopReason = stop.reason if isinstance(stop, LimitReached) else "interrupt"
-    result = partial_count(board, reason, request.seed)
+    result = Evidence(board, request.seed).conclude(reason)
     request.screen.answer(keys | _count_keys(result), _count_lines(result))
     return reason
 

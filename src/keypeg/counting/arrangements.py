@@ -35,6 +35,8 @@ def selections(kinds: int, size: int, repeats: bool) -> int:
 
 def selection(kinds: int, size: int, repeats: bool, number: int) -> list[int]:
     """The `number`-th of the `selections`, ascending."""
+    if kinds == 1:
+        return [0] * size
     chosen = []
     for left in range(size, 0, -1):
         largest = bisect_right(range(1, kinds), number, key=lambda below: selections(below, left, repeats))

@@ -1,9 +1,10 @@
-"""What can be proven, and what guessed, in the half second after exact counting has stopped."""
+"""What can be proven, and what estimated, about a count that was not finished."""
 
 import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 
 from keypeg.counting.arrangements import selections, sequences
 from keypeg.counting.results import Count, Estimate
@@ -11,38 +12,51 @@ from keypeg.game import Board, Feedback, LimitReached, Rating, Row, Rules
 from keypeg.game.errors import StopReason
 from keypeg.jobs import Job, Limit
 
-_ESTIMATE_SECONDS = 0.4
+_ESTIMATE_SECONDS = 0.35
 _BOUND_SECONDS = 0.15
 _MEMORY_MB = 100
+_MOST_LISTABLE = 10**8
 
 
-def partial_count(
-    board: Board, reason: StopReason, seed: int | None, found: int = 0, method: str = "none"
-) -> Count:
-    """`method` was at work when the stop came, and had `found` so many solutions."""
-    evidence = _Evidence(board, found)
-    _briefly(lambda job: evidence.estimate_count(seed, job), _ESTIMATE_SECONDS)
-    _briefly(evidence.relax, _BOUND_SECONDS)
-    lower, upper, estimate = evidence.lower, evidence.upper, evidence.estimate
-    if estimate is not None:
-        estimate = Estimate(*(min(max(number, lower), upper) for number in estimate))
-    return Count(lower=lower, upper=upper, estimate=estimate, method=method, stopped_by=reason)
-
-
-def _briefly(work: Callable[[Job], None], seconds: float) -> None:
-    job = Job(Limit(seconds, memory_mb=_MEMORY_MB))
-    with suppress(LimitReached):
-        job.run(lambda: work(job))
-
-
-class _Evidence:
+class Evidence:
     """Improved step by step, so that it holds something true whenever the time ends."""
 
-    def __init__(self, board: Board, found: int) -> None:
-        self._board = board
-        self._rare_first = sorted(board.rows, key=lambda row: _log_codes_with(board.rules, row.rating.black))
-        self.lower, self.upper = found, self._first_upper_bound()
-        self.estimate: Estimate | None = None
+    def __init__(self, board: Board, seed: int | None) -> None:
+        self._board, self._seed = board, seed
+        self._lower, self._uppers = 0, list[int]()
+        self._estimate: Estimate | None = None
+
+    @property
+    def too_many_to_list(self) -> bool:
+        return max(self._lower, self._estimate.low if self._estimate else 0) > _MOST_LISTABLE
+
+    def sample(self, job: Job) -> None:
+        """Estimate, and collect solutions, in ever larger flights until the job must stop."""
+        from keypeg.counting.estimate import Estimator
+        from keypeg.counting.model import Model
+
+        with suppress(LimitReached):
+            estimator, particles = Estimator(Model(self._board, job), self._seed, job), 16
+            while estimator.can_fly:
+                started = time.monotonic()
+                estimator.fly(particles)
+                self._estimate, self._lower = estimator.estimate, max(self._lower, estimator.proven)
+                growth = min(4.0, 0.7 * job.seconds_left / (time.monotonic() - started + 1e-6))
+                particles = max(16, min(int(particles * growth), estimator.most_particles))
+
+    def conclude(self, reason: StopReason, found: int = 0, method: str = "none") -> Count:
+        """`method` was at work when the stop came, and had `found` so many solutions."""
+        if self._board.candidates is None:
+            if self._estimate is None:
+                _briefly(self.sample, _ESTIMATE_SECONDS)
+            _briefly(self._relax, _BOUND_SECONDS)
+        lower, upper = max(self._lower, found), min([self._first_upper_bound(), *self._uppers])
+        estimate = self._estimate and Estimate(*(min(max(guess, lower), upper) for guess in self._estimate))
+        return Count(lower=lower, upper=upper, estimate=estimate, method=method, stopped_by=reason)
+
+    @cached_property
+    def _rare_first(self) -> list[Row]:
+        return sorted(self._board.rows, key=lambda row: _log_codes_with(self._board.rules, row.rating.black))
 
     def _first_upper_bound(self) -> int:
         rules, colors = self._board.rules, len(self._board.rules.colors)
@@ -56,29 +70,9 @@ class _Evidence:
             + [math.comb(rules.pegs, black) * (colors - 1) ** (rules.pegs - black) for black in blacks]
         )
 
-    def estimate_count(self, seed: int | None, job: Job) -> None:
-        """A small flight times a larger one. Only time decides which is kept, so the choice adds no bias."""
-        from keypeg.counting.estimate import Estimator
-        from keypeg.counting.model import Model
-
-        if self._board.candidates is not None:
-            return
-        model = Model(self._board, job)
-        estimator, particles = Estimator(model, seed, job), 16
-        for _ in range(3):
-            started = time.monotonic()
-            self.estimate = estimator.fly(particles)
-            self.lower = max(self.lower, len(model.found))
-            growth = min(8.0, 0.8 * job.seconds_left / (time.monotonic() - started + 1e-6))
-            if growth < 1.5:
-                break
-            particles = int(particles * growth)
-
-    def relax(self, job: Job) -> None:
+    def _relax(self, job: Job) -> None:
         """Dropping rows or white pegs can only add solutions. Count such boards while they stay cheap."""
         rules = self._board.rules
-        if self._board.candidates is not None:
-            return
         relaxations = [(rules, self._rare_first)]
         if rules.feedback.tells_places and (rules.feedback.tells_colors or not rules.repeats):
             blacks = [Row(guess, Rating(rating.black)) for guess, rating in self._rare_first]
@@ -87,7 +81,13 @@ class _Evidence:
             for kept in range(1, len(rows) + 1):
                 if (count := _cheap_count(Board(relaxed, rows[:kept]), job)) is None:
                     break
-                self.upper = min(self.upper, count)
+                self._uppers.append(count)
+
+
+def _briefly(work: Callable[[Job], None], seconds: float) -> None:
+    job = Job(Limit(seconds, memory_mb=_MEMORY_MB))
+    with suppress(LimitReached):
+        job.run(lambda: work(job))
 
 
 def _cheap_count(board: Board, job: Job) -> int | None:

@@ -18,13 +18,14 @@ from keypeg.jobs import Job
 _SWARMS = 24
 _STUDENT_T = 2.069  # 95%, for 23 degrees of freedom
 _MOST_ERROR = 0.3  # beyond this relative standard error the swarms are too skewed to trust the interval
-_HISTOGRAM_SECONDS = 0.1
-_HISTOGRAMS_A_SWARM = 48
+_HISTOGRAM_SECONDS = 2.0
+_KEPT_A_SWARM = 4
+_PARTICLES_A_HISTOGRAM = 8
 _MOST_CELLS = 4_000_000
 
 
 class Estimator:
-    """Each flight estimates the count anew, and adds the solutions that it meets to the model's."""
+    """Each flight sharpens the estimate, and keeps some of the solutions that it meets."""
 
     def __init__(self, model: Model, seed: int | None, job: Job) -> None:
         self._model, self._job = model, job
@@ -32,36 +33,51 @@ class Estimator:
         self._rng = np.random.default_rng(self._random.getrandbits(128))
         clues = model.clues
         self._ordered = clues.rules.feedback.tells_places
+        self._sums = sums = model.blacks if self._ordered else model.pooled_histograms.sums
+        self._flown, self._log_weights_flown = 0, np.full(_SWARMS, -np.inf)
+        self.found: dict[Code, int] = {}
+        """Solutions, each with the number of those that differ from it only by interchangeable colours."""
+        self.can_fly = not sums.blocked and len(sums.stacked[0]) * sums.dimensions**2 <= _MOST_CELLS
         # Codes start from a histogram that fits where those can be drawn; if not, they are rated at the end.
         self._stocked = (
-            self._ordered
+            self.can_fly
+            and self._ordered
             and clues.binds_histogram
-            and diagram_cost(model.histograms.sums) < _HISTOGRAM_SECONDS
+            and diagram_cost(model.histograms.sums) < min(_HISTOGRAM_SECONDS, job.seconds_left / 4)
         )
-        self._sums = sums = model.blacks if self._ordered else model.pooled_histograms.sums
-        self._swarms = None
-        if sums.blocked or (self._stocked and not model.histograms.orders.total):
-            return
-        if len(sums.stacked[0]) * sums.dimensions**2 <= _MOST_CELLS:
-            self._swarms = Swarms(sums, self._log_weights(), job)
+        self.can_fly &= not self._stocked or model.histograms.orders.total > 0
+        width = max(clues.pegs, len(sums.steps), 4 * max(map(len, sums.steps)))
+        self.most_particles = max(1, _MOST_CELLS // (2 * _SWARMS * width))
 
-    def fly(self, particles: int) -> Estimate | None:
-        """None where the flight gives no estimate worth stating."""
-        if self._swarms is None:
-            return None
-        model = self._model
-        width = max(model.clues.pegs, len(self._sums.steps), *map(len, self._sums.steps))
-        particles = max(1, min(particles, _MOST_CELLS // (4 * _SWARMS * width)))
+    @property
+    def proven(self) -> int:
+        return sum(self.found.values())
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """None while the swarms disagree too much for one."""
+        return _summarise(self._log_weights_flown - math.log(self._flown))
+
+    def fly(self, particles: int) -> None:
+        self._job.report("Estimating, as an exact count is out of reach")
+        particles = min(particles, self.most_particles)
         stock = self._stock(particles) if self._stocked else None
         log_weights, options = self._swarms.fly(_SWARMS, particles, self._rng, self._job, stock)
         if self._stocked:
-            log_weights += math.log(model.histograms.orders.total)
+            log_weights += math.log(self._model.histograms.orders.total)
         for swarm in np.flatnonzero(np.isfinite(log_weights)):
             self._job.check()
-            codes = self._ordered_codes(options[swarm]) if self._ordered else self._multisets(options[swarm])
-            log_weights[swarm] += math.log(len(codes) / particles) if codes else -math.inf
-            model.found.update(codes)
-        return _summarise(log_weights)
+            fitting = self._fitting(options[swarm])
+            log_weights[swarm] += math.log(len(fitting)) if len(fitting) else -math.inf
+            if len(self.found) * self._model.clues.pegs < _MOST_CELLS / 4:
+                for taken in fitting[:: max(1, len(fitting) // _KEPT_A_SWARM)].tolist():
+                    self._keep(taken)
+        self._flown += particles
+        self._log_weights_flown = np.logaddexp(self._log_weights_flown, log_weights)
+
+    @cached_property
+    def _swarms(self) -> Swarms:
+        return Swarms(self._sums, self._log_weights(), self._job)
 
     def _log_weights(self) -> list[Array]:
         if self._ordered:
@@ -73,41 +89,35 @@ class Estimator:
         ]
 
     def _stock(self, particles: int) -> Stock:
-        histograms, different = self._model.histograms, min(particles, _HISTOGRAMS_A_SWARM)
+        histograms, different = self._model.histograms, 1 + particles // _PARTICLES_A_HISTOGRAM
         drawn = np.array([histograms.orders.draw(self._random) for _ in range(_SWARMS * different)])
         left = histograms.amounts_of(drawn).reshape(_SWARMS, different, -1)[
             :, np.arange(particles) % different
         ]
         return Stock(left, [peg.groups for peg in self._model.choices])
 
-    def _ordered_codes(self, options: Array) -> list[Code]:
-        """The first code of each particle's options, less those whose totals are wrong."""
-        clues, choices = self._model.clues, self._model.choices
+    def _fitting(self, options: Array) -> Array:
+        """The particles whose totals are right, where the flight has not seen to that."""
+        clues = self._model.clues
+        if self._stocked or not self._ordered or not clues.binds_histogram:
+            return options
+        filled = np.concatenate([peg.groups for peg in self._model.choices])[options + self._sums.stacked[1]]
         kept = np.ones(len(options), bool)
-        if clues.binds_histogram and not self._stocked:
-            filled = np.column_stack(
-                [peg.groups[taken] for peg, taken in zip(choices, options.T, strict=True)]
-            )
-            totals = np.zeros((len(options), len(clues.total_targets)), np.int64)
-            for index in np.unique(filled).tolist():
-                amounts = (filled == index).sum(axis=1)
-                totals += clues.shared(self._model.groups[index], amounts)
-                kept &= (amounts <= 1) | clues.rules.repeats
-            kept &= (totals == clues.total_targets).all(axis=1)
-        return list(map(tuple, self._first_colors[options[kept] + self._sums.stacked[1]].tolist()))
+        totals = np.zeros((len(options), len(clues.total_targets)), np.int64)
+        for index in np.unique(filled).tolist():
+            amounts = (filled == index).sum(axis=1)
+            totals += clues.shared(self._model.groups[index], amounts)
+            kept &= (amounts <= 1) | clues.rules.repeats
+        return np.asarray(options[kept & (totals == clues.total_targets).all(axis=1)])
 
-    @cached_property
-    def _first_colors(self) -> Array:
-        return np.array([colors[0] for peg in self._model.choices for colors in peg.colors])
-
-    def _multisets(self, options: Array) -> list[Code]:
-        """The first multiset of each particle's histogram."""
-        histograms, repeats = self._model.pooled_histograms, self._model.clues.rules.repeats
-        amounts = histograms.amounts_of(options)
-        *guessed, last = histograms.groups
-        rest = [last.colors[0 if repeats else index] for index in range(amounts[:, -1].max())]
-        colors = np.array([group.colors[0] for group in guessed], np.int64)
-        return [tuple(sorted(colors.repeat(row[:-1]).tolist() + rest[: row[-1]])) for row in amounts]
+    def _keep(self, options: list[int]) -> None:
+        if self._ordered:
+            colors = [peg.colors[option] for peg, option in zip(self._model.choices, options, strict=True)]
+            self.found[tuple(some[0] for some in colors)] = math.prod(map(len, colors))
+        else:
+            histograms = self._model.pooled_histograms
+            ways = math.prod(map(histograms.weigh(selections), range(len(options)), options))
+            self.found[histograms.multiset([(option, 0) for option in options])] = ways
 
 
 def _summarise(log_weights: Array) -> Estimate | None:

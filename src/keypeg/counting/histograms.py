@@ -6,12 +6,13 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from keypeg.counting.arrangements import selections, sequences
+from keypeg.counting.arrangements import selection, selections, sequences
 from keypeg.counting.clues import Clues, Group
 from keypeg.counting.tables import Array
 from keypeg.counting.tables.diagram import Diagram, build_diagram
 from keypeg.counting.tables.paths import Paths, Weigh, list_paths
 from keypeg.counting.tables.sums import Sums
+from keypeg.game import Code
 from keypeg.jobs import Job
 
 
@@ -67,6 +68,14 @@ class Histograms:
     def weigh(self, ways: Callable[[int, int, bool], int]) -> Weigh:
         repeats = self._rules.repeats
         return lambda step, option: ways(len(self.groups[step].colors), self.amount(step, option), repeats)
+
+    def multiset(self, path: list[tuple[int, int]]) -> Code:
+        """The multiset that a path of `multisets` stands for."""
+        code: list[int] = []
+        for step, (option, way) in enumerate(path):
+            colors, amount = self.groups[step].colors, self.amount(step, option)
+            code += (colors[index] for index in selection(len(colors), amount, self._rules.repeats, way))
+        return tuple(sorted(code))
 
     def amount(self, step: int, option: int) -> int:
         return int(self.amounts[step][option])

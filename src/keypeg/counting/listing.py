@@ -55,14 +55,14 @@ def _batches(plan: Plan) -> Iterator[list[Code]]:
 def _search(plan: Plan, seconds: float, given: set[Code]) -> Iterator[list[Code]]:
     """Particles find the first of very many solutions sooner than the solver, which then finds the rest."""
     job = plan.job.within(seconds)
-    if plan.fixed is None and plan.model.clues.log_expected > math.log(FEW):
+    if plan.fixed is None and not plan.seems_listable:
         from keypeg.counting.estimate import Estimator
 
         with suppress(LimitReached):
             estimator = Estimator(plan.model, 0, job)
-            for particles in 8, 64, 512:
+            for particles in (8, 64, 512) if estimator.can_fly else ():
                 estimator.fly(particles)
-                yield (fresh := sorted(plan.found - given))
+                yield (fresh := sorted(estimator.found.keys() - given))
                 given.update(fresh)
     from keypeg.counting.methods import cp_sat
 

@@ -21,10 +21,12 @@ FEW = 1000
 """Up to this many solutions are worth listing, and come out in order whichever method found them."""
 
 _INSTANT = 0.04  # seconds; less than importing NumPy, so not worth pricing anything else
-_QUICK = 0.03  # seconds; pricing another method would cost about what it could save
+_QUICK = 0.1  # seconds; building another method's steps to price it would cost about what it could save
+_DEAR_TO_PRICE = ("columns", "rooks")
 _SLOW = 1.0  # seconds; worth letting CP-SAT try first
 _HOPELESS = 1e4  # seconds
-_LAST_TRY = 30.0  # seconds of listing, on a board that seems to have far too many solutions for it
+_LAST_TRY = 20.0  # seconds of listing, on a board that seems to have far too many solutions for it
+_MOST_LISTED_PEGS = 10_000_000
 
 
 class Need(Enum):
@@ -94,11 +96,18 @@ class Plan:
         """Rough seconds for the cheapest method whose time can be foreseen."""
         return self._offers[0].seconds if self._offers else math.inf
 
+    @property
+    def seems_listable(self) -> bool:
+        return self.model.clues.log_expected < math.log(FEW * FEW)
+
     def census(self) -> Census:
         if self.fixed is not None:
             return self._attempt(self.fixed)
-        seems_few = self.model.clues.log_expected < math.log(FEW * FEW)
-        if seems_few and _SLOW < self.cost < math.inf and (census := self._list(self.cost / 4, FEW)):
+        if (
+            self.seems_listable
+            and _SLOW < self.cost < math.inf
+            and (census := self._list(self.cost / 5, FEW))
+        ):
             return census
         for offer in self._offers:
             try:
@@ -106,17 +115,18 @@ class Plan:
             except LimitReached as stop:
                 if stop.reason != "memory":
                     raise
-        has_deadline = self.job.seconds_left < math.inf
-        if census := self._list(math.inf if seems_few or has_deadline else _LAST_TRY, math.inf):
+        if self.seems_listable:
+            return self._attempt("cp-sat")
+        if census := self._list(_LAST_TRY, _MOST_LISTED_PEGS / self.board.rules.pegs):
             return census
-        raise LimitReached("memory")
+        raise LimitReached("memory" if self._offers else "size")
 
     @cached_property
     def _offers(self) -> list[_Offer]:
         self.job.report("Choosing a method")
         offers: list[_Offer] = []
         for name in self._usable:
-            if name != "cp-sat" and (not offers or min(offers).seconds > _QUICK):
+            if name != "cp-sat" and (name not in _DEAR_TO_PRICE or min(offers).seconds > _QUICK):
                 offers.append(_Offer(self._price(name), name))
         return sorted(offer for offer in offers if offer.seconds < _HOPELESS)
 

@@ -1,11 +1,12 @@
 """The questions that can be asked about a board's solutions."""
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from keypeg.counting.bounds import partial_count
+from keypeg.counting.bounds import Evidence
 from keypeg.counting.census import Census, no_odds
 from keypeg.counting.listing import numbered, stream
 from keypeg.counting.planner import Need, Plan
@@ -16,6 +17,7 @@ from keypeg.jobs import Job, Limit
 
 MAX_ODDS_CELLS = 5_000_000
 MAX_SAMPLE_CELLS = 50_000_000
+_ESTIMATE_SECONDS = 20.0
 
 
 def count(
@@ -23,13 +25,25 @@ def count(
 ) -> Count:
     """How many secrets fit. At a limit the result holds proven bounds, and an estimate drawn with `seed`."""
     plan = Plan(board, Job(limit), Need.TOTAL, method)
+    evidence = Evidence(board, seed)
+
+    def attempt() -> Count:
+        left = plan.job.seconds_left
+        if plan.fixed is None and plan.cost >= 3 * left and not plan.seems_listable:
+            # An exact answer is unlikely, so the estimate gets more than the moment after the stop.
+            hopeless = plan.cost == math.inf
+            evidence.sample(plan.job.within(min(_ESTIMATE_SECONDS, left if hopeless else left / 3)))
+            if hopeless and evidence.too_many_to_list:
+                raise LimitReached("size")
+        return _exact(plan, plan.census())
+
     try:
-        return plan.run(lambda: _exact(plan, plan.census()))
+        return plan.run(attempt)
     except LimitReached as stop:
         reason = stop.reason
     except KeyboardInterrupt:
         reason = "interrupt"
-    partial = partial_count(board, reason, seed, len(plan.found), plan.method)
+    partial = evidence.conclude(reason, len(plan.found), plan.method)
     if reason == "interrupt":
         raise CountInterrupted(partial)
     return partial

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-StopReason = Literal["time", "memory", "interrupt"]
+StopReason = Literal["time", "memory", "size", "interrupt"]
 
 
 class KeypegError(Exception):
@@ -32,6 +32,8 @@ class LimitReached(KeypegError):
     def __str__(self) -> str:
         if self.reason == "interrupt":
             return "Interrupted before an exact answer."
+        if self.reason == "size":
+            return "This board is beyond every exact method."
         return f"The {self.reason} limit stopped the work before an exact answer."
 
 

@@ -42,8 +42,9 @@ class Feedback(StrEnum):
         return rating[:] if self.tells_places and self.tells_colors else (rating.total,)
 
 
-def rate(secret: Code, guess: Code, feedback: Feedback = Feedback.STANDARD) -> Rating:
+def rate(secret: Code, guess: Code, feedback: Feedback | str = Feedback.STANDARD) -> Rating:
     """Black pegs match in place; white pegs are the matches that reordering would add."""
+    feedback = Feedback(feedback)
     black = sum(s == g for s, g in zip(secret, guess, strict=True)) if feedback.tells_places else 0
     if feedback is Feedback.BLACK:
         return Rating(black)

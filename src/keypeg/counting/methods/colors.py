@@ -6,7 +6,6 @@ fixed number of colours, and for a fixed number of rows.
 
 import math
 
-from keypeg.counting.arrangements import selection
 from keypeg.counting.census import Numbered
 from keypeg.counting.histograms import Histograms
 from keypeg.counting.model import Model
@@ -37,11 +36,7 @@ class _Multisets(Numbered):
         return self._histograms.orders.total
 
     def code(self, number: int) -> Code:
-        code: list[int] = []
-        for step, (option, way) in enumerate(self._histograms.multisets.path(number)):
-            colors, amount = self._histograms.groups[step].colors, self._histograms.amount(step, option)
-            code += (colors[index] for index in selection(len(colors), amount, self._rules.repeats, way))
-        return tuple(sorted(code))
+        return self._histograms.multiset(self._histograms.multisets.path(number))
 
     def odds(self, job: Job) -> list[list[int]]:
         """Every peg has the same odds, as order does not matter."""

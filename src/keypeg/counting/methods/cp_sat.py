@@ -21,6 +21,7 @@ from keypeg.game import Code, Feedback, LimitReached
 from keypeg.jobs import Job
 
 _POLL = 0.05
+_LOG_FEW = 3.0
 _BYTES_PER_TERM = 200
 
 Decode = Callable[[list[int]], Iterable[Code]]
@@ -44,7 +45,7 @@ def solutions(model: Model, job: Job) -> Generator[Code, None, None]:
         decode = _state_pegs(program, model, job)
     else:
         decode = _state_amounts(program, model.clues, job)
-    with closing(_Search(program, job)) as search:
+    with closing(_Search(program, model.clues.log_expected < _LOG_FEW, job)) as search:
         while (values := search.next()) is not None:
             yield from decode(values)
 
@@ -116,12 +117,14 @@ def _state_totals(program: cp_model.CpModel, clues: Clues, groups: list[Group], 
 class _Search(cp_model.CpSolverSolutionCallback):
     """The solver on its own thread. It rests after each solution until the next is asked for."""
 
-    def __init__(self, program: cp_model.CpModel, job: Job) -> None:
+    def __init__(self, program: cp_model.CpModel, scarce: bool, job: Job) -> None:
         super().__init__()
         self._program, self._job = program, job
         self._solver = cp_model.CpSolver()
         self._solver.parameters.enumerate_all_solutions = True
         self._solver.parameters.num_workers = 1
+        # Linear bounds find a scarce solution far sooner, and make listing many ten times slower.
+        self._solver.parameters.linearization_level = int(scarce)
         self._solver.parameters.catch_sigint_signal = False
         self._answers: queue.SimpleQueue[list[int] | Exception | None] = queue.SimpleQueue()
         self._wanted = threading.Semaphore(0)

@@ -1,6 +1,6 @@
 """List the solutions by matching every left half of a code against every right half.
 
-Takes about the square root of the time of listing every code, whatever the number of rows, and almost no
+Takes about the square root of the time of listing every code, whatever the number of rows, and little
 memory. Wins with many rows and few colours, where no two halves share a table entry and solutions are few.
 """
 

@@ -31,29 +31,24 @@ def cost(model: Model) -> float:
         return math.inf
     if model.blacks.blocked or (model.clues.binds_histogram and not model.histograms.count):
         return 0.0
-    pegs, half = model.clues.pegs, (model.clues.pegs + 1) // 2
-    forward, backward = model.blacks.forecast()
-    entries = np.concatenate([forward[: half + 1], backward[half:]])
-    options = sum(map(len, model.blacks.steps)) / pegs
-    limbs = 1 + half * math.log2(model.clues.colors) / 100
-    outer = model.blacks.select(slice(_inner_rows(model.blacks), None))
-    lists = float(np.minimum(*outer.forecast()).max())
-    joining = 0.0
-    if model.clues.binds_histogram:
-        if model.histograms.count > 2**40:
-            return math.inf
-        groups = len(model.groups)
-        log_cuts = groups * math.log1p(pegs / groups) - math.log1p(pegs * pegs / groups) / 2
-        cuts = math.exp(min(200, log_cuts, pegs * math.log(2) - math.log(pegs) / 2))
-        pairs = model.histograms.count * cuts
-        sizes = np.array([*range(half + 1), *range(pegs - half, -1, -1)])
-        log_all = np.array([math.log(math.comb(size + groups - 1, size)) for size in sizes.tolist()])
-        nodes = np.exp(np.minimum(log_all, math.log(pairs)))
-        orders = np.exp(np.minimum(200, sizes * math.log(groups) - log_all))
-        joining = pairs * (2e-8 + 2e-9 * lists + 5e-10 * min(entries[half], orders[half]))
-        joining += nodes.sum() * groups * (5e-8 + 2e-9 * lists)
-        entries = nodes * np.minimum(entries, orders)
-    return float(entries.sum() * options * limbs * 1e-9 + joining + diagram_cost(outer) + pegs * 5e-4)
+    clues, blacks = model.clues, model.blacks
+    sizes = np.minimum(np.arange(clues.pegs + 1), np.arange(clues.pegs, -1, -1))
+    forward, backward = blacks.forecast()
+    entries = np.where(sizes == np.arange(clues.pegs + 1), forward, backward)
+    options = sum(map(len, blacks.steps)) / clues.pegs
+    outer = blacks.select(slice(_inner_rows(model, blacks), None))
+    seconds = diagram_cost(outer) + clues.pegs * 5e-4
+    if clues.binds_histogram:
+        groups, lists, pairs = len(model.groups), _width(outer), _pairs(model)
+        log_nodes = np.array([math.log(math.comb(size + groups - 1, size)) for size in sizes.tolist()])
+        nodes = np.exp(np.minimum(log_nodes, math.log(pairs)))
+        orders = np.exp(np.minimum(200, sizes * math.log(groups) - log_nodes)) * 0.85**clues.rows
+        entries = np.minimum(entries, orders)
+        seconds += pairs * (3e-8 + 2e-9 * lists + 5e-10 * entries.max())
+        seconds += nodes.sum() * groups * (5e-8 + 2e-9 * lists)
+        entries = nodes * entries / 2
+    limbs = 1 + clues.pegs * math.log2(clues.colors) / 150
+    return float(seconds + entries.sum() * options * limbs * 1e-9)
 
 
 def census(model: Model, job: Job, keep: bool) -> Numbered:
@@ -67,7 +62,7 @@ def census(model: Model, job: Job, keep: bool) -> Numbered:
     order = narrow_order(model.blacks)
     choices = [model.choices[peg] for peg in order]
     blacks = Sums([model.blacks.steps[peg] for peg in order], model.blacks.targets)
-    outer, inner = _row_diagrams(blacks, job)
+    outer, inner = _row_diagrams(blacks, _inner_rows(model, blacks), job)
     if not outer.sizes[0] or not inner.sizes[0]:
         return Listed(model.clues.rules)
     steps = product_steps(
@@ -88,22 +83,35 @@ def _middle(blacks: Sums) -> int:
     return int(np.abs(2 * log_codes - log_codes[-1]).argmin())
 
 
-def _inner_rows(blacks: Sums) -> int:
+def _pairs(model: Model) -> float:
+    """Roughly how many ways there are to cut an allowed histogram in the middle."""
+    if not model.clues.binds_histogram:
+        return 1.0
+    pegs, groups = model.clues.pegs, len(model.groups)
+    log_parts = min(
+        pegs * math.log(2), groups * (math.log1p(pegs / groups) - 0.08 * model.clues.rules.repeats)
+    )
+    log_cuts = max(0.0, log_parts - math.log1p(max(pegs, pegs * pegs / groups)) / 2)
+    return math.exp(min(200, math.log(model.histograms.count) + log_cuts))
+
+
+def _width(sums: Sums) -> float:
+    return float(np.minimum(*sums.forecast()).max())
+
+
+def _inner_rows(model: Model, blacks: Sums) -> int:
     """How many rows the inner diagram takes. Long inner lists are fast, but cost time to index."""
-
-    def width(rows: int) -> float:
-        return float(np.minimum(*blacks.select(slice(rows)).forecast()).max())
-
-    widest = width(blacks.dimensions)
-    wanted = min(_MOST_INNER_NODES / 2, max(4000.0, 2 * math.sqrt(widest)))
+    widest = _width(blacks)
+    wanted = min(_MOST_INNER_NODES / 2, max(4000.0, math.sqrt(widest * (4 + _pairs(model) / 2))))
     if widest <= wanted:
         return blacks.dimensions
-    return bisect_right(range(1, blacks.dimensions), wanted, key=width)
+    return bisect_right(
+        range(1, blacks.dimensions), wanted, key=lambda rows: _width(blacks.select(slice(rows)))
+    )
 
 
-def _row_diagrams(blacks: Sums, job: Job) -> tuple[Diagram, Diagram]:
+def _row_diagrams(blacks: Sums, rows: int, job: Job) -> tuple[Diagram, Diagram]:
     """Share the rows between an outer and an inner diagram, each far smaller than one for all rows."""
-    rows = _inner_rows(blacks)
     while max((inner := build_diagram(blacks.select(slice(rows)), job)).sizes) > _MOST_INNER_NODES:
         rows -= 1
     return build_diagram(blacks.select(slice(rows, None)), job), inner

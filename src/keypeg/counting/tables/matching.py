@@ -17,19 +17,21 @@ from keypeg.jobs import Job
 
 _CLASS_SIZE = 1 << 13
 _BUCKET_SIZE = 64
+_ROOMY = 1 << 19  # sums in a list; beyond it, buckets get shorter and slower instead
 _SLICE = 1 << 23
 
 
 def match_halves(sums: Sums, job: Job, deliver: Callable[[Array], None]) -> None:
     """Deliver the options of every way, in batches of [way, step], from any thread."""
-    left, right = balanced_halves(sums)
+    left, right = _balanced_halves(sums)
     larger = max(_ways(sums, left), _ways(sums, right))
     classes = 1 << (larger // _CLASS_SIZE).bit_length()
-    job.reserve(min(classes, 2**80) * _BUCKET_SIZE * 100)
+    listed = min(classes * _BUCKET_SIZE, max(_ROOMY, classes * 4))
+    job.reserve(min(listed, 2**80) * 40 * max(map(len, sums.steps)))
     factors = np.random.default_rng(0).integers(0, 2**64, sums.dimensions, np.uint64)
     hashes = [step.astype(np.uint64) @ factors for step in sums.steps]
-    left_half = _Half(left, hashes, classes)
-    right_half = _Half(right, [-step for step in hashes], classes)
+    left_half = _Half(left, hashes, classes, listed)
+    right_half = _Half(right, [-step for step in hashes], classes, listed)
     room = len(right_half.hashed.few) * int(np.diff(right_half.hashed.starts).max())
     job.reserve(room * 20 * job.threads)
     at_once = max(1, _SLICE * classes // larger)
@@ -57,7 +59,7 @@ def match_halves(sums: Sums, job: Job, deliver: Callable[[Array], None]) -> None
     job.map(search, range(slices * len(sums.targets)))
 
 
-def balanced_halves(sums: Sums) -> tuple[list[int], list[int]]:
+def _balanced_halves(sums: Sums) -> tuple[list[int], list[int]]:
     halves: tuple[list[int], list[int]] = [], []
     log_ways = [0.0, 0.0]
     for step in sorted(range(len(sums.steps)), key=lambda step: -len(sums.steps[step])):
@@ -72,13 +74,13 @@ def _ways(sums: Sums, steps: list[int]) -> int:
 
 
 class _Half:
-    def __init__(self, steps: list[int], hashes: list[Array], classes: int) -> None:
+    def __init__(self, steps: list[int], hashes: list[Array], classes: int, listed: int) -> None:
         self._options = {step: len(hashes[step]) for step in steps}
         self._few_steps: list[int] = []
         self._many_steps: list[int] = []
         few = many = np.zeros(1, np.uint64)
         for step in steps:
-            if len(many) < classes * _BUCKET_SIZE:
+            if len(many) < listed:
                 many = (hashes[step][:, None] + many).ravel()
                 self._many_steps.append(step)
             else:

@@ -106,10 +106,13 @@ def _outside(reached: Array, vectors: Array, low: Array, high: Array) -> Array:
 
 
 def _resample(scores: Array, particles: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Systematic resampling in each swarm: flat indices into `scores`, and each swarm's log sum."""
+    """Stratified resampling in each swarm: flat indices into `scores`, and each swarm's log sum.
+
+    One shared offset would not do: equal particles would all make the same move.
+    """
     swarms, top = np.arange(len(scores))[:, None], scores.max(axis=1, keepdims=True)
     alive = np.isfinite(top)
     running = np.cumsum(np.exp(np.where(alive, scores - np.where(alive, top, 0), 0)), axis=1)
-    marks = (np.arange(particles) + rng.uniform(1e-6, 1 - 1e-6, top.shape)) / particles
+    marks = (np.arange(particles) + rng.uniform(1e-9, 1 - 1e-9, (len(scores), particles))) / particles
     chosen = np.searchsorted((running / running[:, -1:] + swarms).ravel(), (marks + swarms).ravel())
     return chosen, top[:, 0] + np.log(running[:, -1])

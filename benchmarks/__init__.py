@@ -1,0 +1,1 @@
+"""Keypeg's benchmark. Run it with `make bench`."""

@@ -1,0 +1,95 @@
+"""Counting: beside the peers, as whole processes, and checked where no count is listed."""
+
+import json
+import statistics
+import tempfile
+from argparse import Namespace
+from functools import partial
+
+import keypeg
+from benchmarks.boards import ladder, played
+from benchmarks.measuring import Run, command, cpu_seconds, header, row, target
+from benchmarks.peers import PEERS, time_peer
+from keypeg import Board, Limit, Rules
+from keypeg.notation import board_json
+
+_MOST_FOR_LP = 10**6  # it lists a few thousand solutions a second
+
+
+def peers(options: Namespace) -> bool:
+    header("Board", "Method", "Keypeg", *PEERS, "Ratio")
+    ratios, never_far_behind = [], True
+    for name, board, listed in ladder():
+        count = partial(keypeg.count, board, Limit(threads=1))
+        result, ours = count(), cpu_seconds(count)
+        theirs = {
+            peer: time_peer(peer, board, options.peer_seconds)
+            for peer in PEERS
+            if "LP" not in peer or result.exact <= _MOST_FOR_LP
+        }
+        _agree(name, result.exact, listed, *(timing.count for timing in theirs.values()))
+        best = min(timing.seconds for timing in theirs.values())
+        ratios.append(best / ours)
+        never_far_behind &= ours <= 2 * best + 0.2
+        cells = {
+            peer: "stopped" if timing.count is None else timing.seconds for peer, timing in theirs.items()
+        }
+        row(name, result.method, ours, *(cells.get(peer, "-") for peer in PEERS), f"{ratios[-1]:,.1f}")
+    mean = statistics.geometric_mean(ratios)
+    print()
+    return target(mean >= 30, f"the geometric mean ratio is {mean:.0f}, against 30.") & target(
+        never_far_behind, "no board takes more than twice its best peer's time plus 0.2 s."
+    )
+
+
+def processes(options: Namespace) -> bool:
+    first = {name: board for name, board, _ in ladder()}
+    ladders = {"Listed": first} | {
+        f"Seed {seed}": {name: played(b.rules, len(b.rows), f"{name} {seed}") for name, b in first.items()}
+        for seed in options.seeds
+    }
+    for method in "pegs", "halves":  # compile
+        keypeg.count(first["standard-8x8-3rows"], method=method)
+    header("Ladder", "Exact", "Within 2 s", "Within 1 s", "Slowest", "Its seconds", "Most MB")
+    met = True
+    for title, boards in ladders.items():
+        runs = {name: _count(board) for name, board in boards.items()}
+        times = [run.seconds for run in runs.values() if run.answer["status"] == "exact"]
+        slowest = max(runs, key=lambda name: runs[name].seconds)
+        quick, quicker = (sum(seconds <= most for seconds in times) for most in (2, 1))
+        megabytes = max(run.megabytes for run in runs.values())
+        row(title, len(times), quick, quicker, slowest, runs[slowest].seconds, round(megabytes))
+        met &= len(times) == len(runs) and max(times) <= 30 and quick >= 28 and megabytes <= 4096
+    white = _count(played(Rules(1000, 4, feedback="white"), 5, "white"))
+    with tempfile.TemporaryDirectory() as empty:
+        runs = [command("count", "RRBB=1,1", "GYRB=0,3", NUMBA_CACHE_DIR=empty) for _ in range(9)]
+    classic = statistics.median(run.seconds for run in runs)
+    print()
+    return (
+        target(met, "every board is exact within 30 s and 4 GiB, and 28 of each ladder within 2 s.")
+        & target(
+            white.seconds < 2, f"white, 1,000 pegs, 4 colours, 5 rows: {white.seconds:.2f} s, against 2."
+        )
+        & target(classic < 0.3, f"a classic board, nothing compiled: {classic:.2f} s, against 0.3.")
+    )
+
+
+def unlisted(options: Namespace) -> bool:
+    """Two methods that share no table: one merges partial codes, the other lists every solution."""
+    header("Board", "By pegs", "By halves")
+    for name, board, listed in ladder():
+        if listed is None:
+            counts = [keypeg.count(board, method=method).exact for method in ("pegs", "halves")]
+            row(name, *counts)
+            _agree(name, *counts)
+    return True
+
+
+def _count(board: Board) -> Run:
+    limits = "--threads", "2", "--memory-limit", "4096", "--time-limit", "30"
+    return command("count", "-", *limits, text=json.dumps(board_json(board)))
+
+
+def _agree(name: str, *counts: int | None) -> None:
+    if len(set(counts) - {None}) > 1:
+        raise SystemExit(f"{name}: the counts disagree: {counts}")

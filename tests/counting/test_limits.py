@@ -1,0 +1,94 @@
+"""What is said when an exact count is not reached."""
+
+import plain
+import pytest
+
+import keypeg
+from keypeg import Board, Limit, LimitReached
+from keypeg.counting import bounds, planner, questions
+from keypeg.counting.estimate import Estimator
+from keypeg.counting.methods import pegs
+from keypeg.counting.model import Model
+from keypeg.jobs import Job
+
+SHAPES = [
+    (30, 8, 5, "black"),
+    (40, 2, 5, "black"),
+    (12, 9, 4),
+    (10, 14, 3, "standard", False),
+    (24, 14, 3, "white"),
+]
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_a_stopped_count_is_labelled_and_its_bounds_hold(shape):
+    board = plain.played(0, *shape)
+    result = keypeg.count(board, Limit(0), seed=1)
+    assert result.status in ("estimate", "bounds")
+    assert result.lower <= keypeg.count(board).exact <= result.upper
+    with pytest.raises(LimitReached, match="time limit"):
+        _ = result.exact
+
+
+def test_bounds_hold_on_small_boards_of_every_kind(monkeypatch):
+    monkeypatch.setattr(bounds, "_ESTIMATE_SECONDS", 0.03)
+    for board in map(plain.small_board, range(150)):
+        result = keypeg.count(board, Limit(0), seed=1)
+        assert result.lower <= len(plain.solutions(board)) <= result.upper
+
+
+def test_candidates_bound_a_stopped_count():
+    board = plain.played(0, 4, 6, 0)
+    result = keypeg.count(Board(board.rules, candidates=plain.secrets(board)[:50]), Limit(0))
+    assert (result.status, result.upper) == ("bounds", 50)
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_confidence_intervals_cover_the_count_and_found_codes_fit(shape):
+    board, covered = plain.played(0, *shape), 0
+    exact, model = keypeg.count(board).exact, Model(board, Job())
+    for seed in range(20):
+        estimator = Estimator(model, seed, Job())
+        estimator.fly(96)
+        _, low, high = estimator.estimate
+        covered += low <= exact <= high
+        assert high < 3 * low
+    assert covered >= 17
+    assert 0 < estimator.proven <= exact
+    assert all(map(board.fits, estimator.found))
+
+
+def test_totals_are_estimated_where_histograms_cannot_be_drawn(monkeypatch):
+    monkeypatch.setattr("keypeg.counting.estimate._HISTOGRAM_SECONDS", 0)
+    board = plain.played(0, 8, 30, 2, "standard", False)
+    estimator = Estimator(Model(board, Job()), 0, Job())
+    estimator.fly(600)
+    assert estimator.estimate.value == pytest.approx(keypeg.count(board).exact, rel=0.25)
+    assert all(map(board.fits, estimator.found))
+
+
+@pytest.mark.parametrize(("method", "shape"), [("pegs", (36, 4, 7)), ("bitset", (30, 30, 1))])
+def test_a_table_that_outgrows_the_memory_limit_stops(method, shape):
+    assert keypeg.count(plain.played(0, *shape), Limit(memory_mb=100), method=method).stopped_by == "memory"
+
+
+def test_the_planner_tries_another_method_when_one_runs_out_of_memory(monkeypatch):
+    def exhausted(model, job, keep):
+        raise LimitReached("memory")
+
+    board = plain.played(0, 10, 10, 7)
+    expected = keypeg.count(board, method="pegs").exact
+    monkeypatch.setattr(pegs, "cost", lambda model: 0.0)
+    monkeypatch.setattr(pegs, "census", exhausted)
+    result = keypeg.count(board)
+    assert result.exact == expected
+    assert result.method != "pegs"
+
+
+def test_a_board_beyond_every_method_ends_by_itself(monkeypatch):
+    monkeypatch.setattr(questions, "_ESTIMATE_SECONDS", 1.0)
+    monkeypatch.setattr(planner, "_LAST_TRY", 0.2)
+    board = plain.played(0, 100, 10, 12, "black")
+    assert keypeg.count(board).stopped_by == "size"
+    with pytest.raises(LimitReached, match="beyond every exact method"):
+        keypeg.odds(board)

@@ -1,0 +1,112 @@
+"""Every method against brute force, and against the others where brute force cannot go."""
+
+import random
+
+import plain
+import pytest
+
+import keypeg
+from keypeg import Board, InputError, Limit, Rating, Row, Rules
+from keypeg.counting.methods import pegs
+from keypeg.counting.planner import METHODS
+from keypeg.counting.tables import matching, product
+
+SEARCHING = [name for name in METHODS if name != "candidates"]
+
+
+def assert_like_brute_force(board, method):
+    solutions, ordered = plain.solutions(board), plain.ordered_solutions(board)
+    result = keypeg.odds(board, method=method)
+    assert (result.count.exact, result.count.method) == (len(solutions), method)
+    assert result.count.ordered == (len(ordered) if board.rules.feedback == "white" else None)
+    assert keypeg.count(board, method=method).exact == len(solutions)
+    for peg, odds in enumerate(result.positions):
+        assert list(odds.values()) == [
+            sum(code[peg] == color for code in ordered) for color in range(len(odds))
+        ]
+    if method != "rooks":
+        assert sorted(keypeg.solve(board, method=method)) == solutions
+
+
+@pytest.mark.parametrize("method", SEARCHING)
+def test_small_boards_of_every_kind(method):
+    boards = [
+        board for board in map(plain.small_board, range(300)) if board.rules.feedback in METHODS[method]
+    ]
+    assert len(boards) > 50
+    for board in boards[: 100 if method == "cp-sat" else None]:
+        assert_like_brute_force(board, method)
+
+
+@pytest.mark.parametrize("method", SEARCHING)
+@pytest.mark.parametrize(("size", "colors", "rows"), [(1, 1, 0), (1, 1, 2), (1, 5, 1), (5, 1, 1), (3, 3, 0)])
+def test_the_smallest_games(method, size, colors, rows):
+    for feedback in METHODS[method]:
+        assert_like_brute_force(plain.played(0, size, colors, rows, feedback), method)
+
+
+@pytest.mark.parametrize("method", SEARCHING)
+def test_a_guess_with_two_ratings_has_no_solution(method):
+    feedback = "white" if method == "colors" else "standard"
+    rows = [Row((0, 1, 2), Rating(0, whites)) for whites in (1, 2)]
+    assert keypeg.count(Board(Rules(3, 4, feedback=feedback), rows), method=method).exact == 0
+
+
+@pytest.mark.parametrize("feedback", plain.FEEDBACKS)
+def test_candidates_limit_the_secret(feedback):
+    for seed in range(20):
+        board = plain.played(seed, 4, 3, 1, feedback)
+        candidates = random.Random(seed).choices(plain.secrets(board), k=40)
+        assert_like_brute_force(Board(board.rules, board.rows, candidates=candidates), "candidates")
+
+
+def test_tables_cut_into_tiny_slices_on_many_threads_count_the_same(monkeypatch):
+    monkeypatch.setattr(pegs, "_MOST_INNER_NODES", 6)
+    monkeypatch.setattr(product, "_BUDGET", 5)
+    monkeypatch.setattr(product, "_WORTH_THREADS", 1)
+    monkeypatch.setattr(matching, "_CLASS_SIZE", 4)
+    monkeypatch.setattr(matching, "_BUCKET_SIZE", 1)
+    monkeypatch.setattr(matching, "_SLICE", 8)
+    for seed in range(12):
+        board = plain.played(seed, *[(7, 3, 4), (11, 2, 4)][seed % 2], ["standard", "black"][seed // 2 % 2])
+        for method in "pegs", "halves":
+            assert_like_brute_force(board, method)
+            assert keypeg.count(board, Limit(threads=5), method=method).exact == len(plain.solutions(board))
+
+
+@pytest.mark.parametrize(
+    ("shape", "methods"),
+    [
+        ((150, 3, 2, "black"), ["pegs", "columns"]),
+        ((90, 2, 2, "standard"), ["pegs", "columns"]),
+        ((40, 50, 2, "black"), ["pegs", "columns"]),
+((8, 500, 2, "black"), ["columns", "rooks"]),
+        ((24, 3, 2, "per-slot"), ["pegs", "columns"]),
+        ((9, 40, 3, "standard"), ["pegs", "rooks"]),
+        ((10, 13, 2, "black", False), ["pegs", "rooks"]),
+        ((30, 2, 9, "black"), ["pegs", "halves", "cp-sat"]),
+        ((12, 8, 9, "standard"), ["pegs", "halves", "cp-sat"]),
+        ((14, 9, 6, "white"), ["colors", "cp-sat"]),
+    ],
+)
+def test_methods_agree_beyond_brute_force(shape, methods):
+    board = plain.played(3, *shape)
+    first, *others = (keypeg.odds(board, method=method) for method in methods)
+    assert first.count.exact > 0
+    assert {sum(peg.values()) for peg in first.positions} == {first.count.ordered or first.count.exact}
+    for other in others:
+        assert (other.count.exact, other.positions) == (first.count.exact, first.positions)
+
+
+def test_rooks_count_the_derangements_of_the_alphabet():
+    fewer, derangements = 1, 0
+    for letters in range(2, 27):
+        fewer, derangements = derangements, (letters - 1) * (derangements + fewer)
+    board = Board(Rules(26, 26, repeats=False), [Row(tuple(range(26)), Rating(0, 26))])
+    assert keypeg.count(board, method="rooks").exact == derangements
+
+
+@pytest.mark.parametrize("method", ["colors", "candidates", "magic"])
+def test_a_method_that_does_not_apply_is_refused_with_those_that_do(method):
+    with pytest.raises(InputError, match="Use one of bitset, pegs"):
+        keypeg.count(plain.played(0, 4, 6, 1), method=method)
