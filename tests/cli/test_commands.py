@@ -126,7 +126,7 @@ def test_a_classic_board_loads_no_heavy_library():
         [sys.executable, "-X", "importtime", *KEYPEG[1:], "count", *SAMPLE], capture_output=True, text=True
     )
     loaded = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & {"numpy", "numba", "ortools", "rich", "psutil"}
 
 

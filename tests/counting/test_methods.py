@@ -80,7 +80,7 @@ def test_tables_cut_into_tiny_slices_on_many_threads_count_the_same(monkeypatch)
         ((150, 3, 2, "black"), ["pegs", "columns"]),
         ((90, 2, 2, "standard"), ["pegs", "columns"]),
         ((40, 50, 2, "black"), ["pegs", "columns"]),
-((8, 500, 2, "black"), ["columns", "rooks"]),
+        ((8, 500, 2, "black"), ["columns", "rooks"]),
         ((24, 3, 2, "per-slot"), ["pegs", "columns"]),
         ((9, 40, 3, "standard"), ["pegs", "rooks"]),
         ((10, 13, 2, "black", False), ["pegs", "rooks"]),

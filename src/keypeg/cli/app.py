@@ -6,12 +6,11 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
+import click
 
 import keypeg
-from keypeg.cli.request import as_command
 
 COMMANDS = {
     "count": "counting",
@@ -25,13 +24,28 @@ COMMANDS = {
 """Each command, with the module that holds it."""
 
 
-def build_app(arguments: list[str]) -> typer.Typer:
+class _Commands(click.Group):
     """Only the command that is asked for gets loaded: start-up is most of a small board's time."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback()(_root)
-    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(as_command(getattr(import_module(f"keypeg.cli.{COMMANDS[name]}"), name)))
-    return app
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"keypeg.cli.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(keypeg.__version__, message="keypeg %(version)s")
+def app() -> None:
+    """Exact analysis of Mastermind, Bulls and Cows and lock riddles.
+
+    Try: keypeg count RRBB=1,1 GYRB=0,3
+    """
 
 
 def main() -> NoReturn:
@@ -41,7 +55,7 @@ def main() -> NoReturn:
     # Nothing here gains from BLAS threads, and they would spin beside --threads 1.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        build_app(sys.argv[1:])(prog_name="keypeg")
+        app(prog_name="keypeg")
     except SystemExit as end:
         if threading.active_count() == 1:
             raise
@@ -51,20 +65,3 @@ def main() -> NoReturn:
             sys.stderr.flush()
         os._exit(end.code if isinstance(end.code, int) else 0)
     sys.exit()
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"keypeg {keypeg.__version__}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Exact analysis of Mastermind, Bulls and Cows and lock riddles.
-
-    Try: keypeg count RRBB=1,1 GYRB=0,3
-    """

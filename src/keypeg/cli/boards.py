@@ -1,15 +1,18 @@
 """The commands that need no search: score and convert."""
 
 import sys
-from typing import Annotated, Literal
+from collections.abc import Sequence
 
-import typer
+import click
 
-from keypeg.cli.request import BoardWords, Request
+from keypeg.cli.request import Request, board_argument, command
 from keypeg.game import rate
 from keypeg.notation import read_codes, write_board
 
 
+@command
+@click.argument("secret")
+@click.argument("guess")
 def score(request: Request, secret: str, guess: str) -> None:
     """Rate a guess against a secret."""
     rules, codes = read_codes([secret, guess], request.flags)
@@ -22,13 +25,17 @@ def score(request: Request, secret: str, guess: str) -> None:
     )
 
 
-def convert(
-    request: Request,
-    words: BoardWords = None,
-    form: Annotated[
-        Literal["json", "text", "csv"], typer.Option("--to", "--format", help="What to write.")
-    ] = "json",
-) -> None:
+@command
+@board_argument
+@click.option(
+    "--to",
+    "--format",
+    "form",
+    type=click.Choice(["json", "text", "csv"]),
+    default="json",
+    help="What to write.",
+)
+def convert(request: Request, words: Sequence[str], form: str) -> None:
     """Show how a board was read, as a file that reads back the same."""
     board = request.board(words)
     written = write_board(board, "json" if request.screen.as_json else form)

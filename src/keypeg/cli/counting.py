@@ -3,16 +3,15 @@
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Annotated
 
-from typer import Option
+import click
 
 import keypeg
 from keypeg import Board, Count, LimitReached, Odds
-from keypeg.cli.request import BoardWords, Request
+from keypeg.cli.request import Request, board_argument, command
 from keypeg.cli.screen import counted
 from keypeg.counting.bounds import Evidence
 from keypeg.counting.planner import METHODS
@@ -20,14 +19,17 @@ from keypeg.counting.results import CountInterrupted, digits
 from keypeg.game.errors import StopReason
 from keypeg.notation import code_json
 
-Method = Annotated[str | None, Option(help=f"Force one of {', '.join(METHODS)}.")]
+_method_option = click.option("--method", help=f"Force one of {', '.join(METHODS)}.")
 
 _NOTHING_FITS = "No secret fits."
 _SHOWN_ON_A_TERMINAL = 100
 _FLUSH_SECONDS = 0.05
 
 
-def count(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+@command
+@board_argument
+@_method_option
+def count(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
     """Count the secrets that fit a board."""
     board = request.board(words)
     try:
@@ -38,16 +40,17 @@ def count(request: Request, words: BoardWords = None, method: Method = None) -> 
     return result.stopped_by
 
 
+@command
+@board_argument
+@click.option("--limit", "most", type=click.IntRange(0), metavar="K", help="List at most this many.")
+@click.option("--other-than", multiple=True, metavar="CODE", help="Leave this code out. May be repeated.")
+@_method_option
 def solve(
-    request: Request,
-    words: BoardWords = None,
-    most: Annotated[int | None, Option("--limit", metavar="K", min=0, help="List at most this many.")] = None,
-    other_than: Annotated[list[str] | None, Option(metavar="CODE", help="Leave this code out.")] = None,
-    method: Method = None,
+    request: Request, words: Sequence[str], most: int | None, other_than: Sequence[str], method: str | None
 ) -> StopReason | None:
     """List the secrets that fit a board, as they are found."""
     board, screen = request.board(words), request.screen
-    known = [request.code(text, board.rules, "--other-than") for text in other_than or ()]
+    known = [request.code(text, board.rules, "--other-than") for text in other_than]
     codes = keypeg.solve(board, request.limit, other_than=known, method=method)
     if most is None and sys.stdout.isatty() and not screen.as_json:
         most = _SHOWN_ON_A_TERMINAL
@@ -82,7 +85,10 @@ def solve(
     return stopped_by
 
 
-def unique(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+@command
+@board_argument
+@_method_option
+def unique(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
     """Say whether no secret fits a board, exactly one, or many."""
     board = request.board(words)
     try:
@@ -103,12 +109,11 @@ def unique(request: Request, words: BoardWords = None, method: Method = None) ->
     return result.stopped_by
 
 
-def sample(
-    request: Request,
-    words: BoardWords = None,
-    samples: Annotated[int, Option("-n", metavar="K", help="How many to draw.")] = 1,
-    method: Method = None,
-) -> StopReason | None:
+@command
+@board_argument
+@click.option("-n", "samples", default=1, metavar="K", help="How many to draw.")
+@_method_option
+def sample(request: Request, words: Sequence[str], samples: int, method: str | None) -> StopReason | None:
     """Draw secrets that fit a board, uniformly and independently."""
     board, screen = request.board(words), request.screen
     try:
@@ -126,7 +131,10 @@ def sample(
     return None
 
 
-def odds(request: Request, words: BoardWords = None, method: Method = None) -> StopReason | None:
+@command
+@board_argument
+@_method_option
+def odds(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
     """Show how many of the secrets that fit put each colour at each position."""
     board = request.board(words)
     try:

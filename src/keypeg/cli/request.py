@@ -1,15 +1,16 @@
 """The flags that every command shares, and the exit status that every command ends with."""
 
-import inspect
 import os
 import re
 import sys
 import time
-from collections.abc import Callable
-from typing import Annotated, Any
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from functools import wraps
+from typing import Any
 
-import typer
-from typer import Option
+import click
+from click import Option
 
 from keypeg.cli.screen import Screen
 from keypeg.game import Board, Code, InputError, LimitReached, Rules, quoted
@@ -18,52 +19,36 @@ from keypeg.jobs import Limit
 from keypeg.jobs.progress import watched_by
 from keypeg.notation import GAMES, Flags, read_arguments, read_code, read_file, read_stream
 
-BoardWords = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[BOARD]", help="A file, - for standard input, or rows such as RRBB=1,1 GYRB=0,3."
-    ),
-]
+board_argument = click.argument("words", nargs=-1, metavar="[BOARD]")
 
 _FILE_NAME = re.compile(r"[^=]*\.[A-Za-z]{2,5}|\.{0,2}[/\\].*")
+_BOARD_HELP = "BOARD is a file, - for standard input, or rows such as RRBB=1,1 GYRB=0,3."
+_SHARED = [
+    Option(["--pegs"], type=int, metavar="N", help="Pegs in a code."),
+    Option(["--colors", "--colours"], help="6, 1-6, A-F, RBGYOV or red,blue,..."),
+    Option(["--feedback"], help="standard, black, white or per-slot."),
+    Option(["--repeats/--no-repeats"], default=None, help="Whether the secret may repeat a colour."),
+    Option(["--guess-repeats/--no-guess-repeats"], default=None, help="Whether proposed guesses may."),
+    Option(["--game"], help=", ".join(GAMES) + "."),
+    Option(["--ratings"], help="What two numbers mean: a pair of exact, misplaced and total."),
+    Option(["--marks"], help="The marks for exact, then misplaced, such as XO."),
+    Option(["--json"], is_flag=True, help="Print one JSON object."),
+    Option(["--time-limit"], type=float, metavar="SECONDS", help="Stop after this long."),
+    Option(["--memory-limit"], type=float, metavar="MB", help="By default, half of the free memory."),
+    Option(["--threads"], type=int, metavar="N", help="By default, every core."),
+    Option(["--seed"], type=int, metavar="N", help="Makes random choices repeatable."),
+]
 
 
 class Request:
-    def __init__(
-        self,
-        pegs: Annotated[int | None, Option(metavar="N", help="Pegs in a code.")] = None,
-        colors: Annotated[
-            str | None, Option("--colors", "--colours", help="6, 1-6, A-F, RBGYOV or red,blue,...")
-        ] = None,
-        feedback: Annotated[str | None, Option(help="standard, black, white or per-slot.")] = None,
-        repeats: Annotated[bool | None, Option(help="Whether the secret may repeat a colour.")] = None,
-        guess_repeats: Annotated[bool | None, Option(help="Whether proposed guesses may.")] = None,
-        game: Annotated[str | None, Option(help=", ".join(GAMES) + ".")] = None,
-        ratings: Annotated[
-            str | None, Option(help="What two numbers mean: a pair of exact, misplaced and total.")
-        ] = None,
-        marks: Annotated[str | None, Option(help="The marks for exact, then misplaced, such as XO.")] = None,
-        as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-        time_limit: Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")] = None,
-        memory_limit: Annotated[
-            float | None, Option(metavar="MB", help="By default, half of the free memory.")
-        ] = None,
-        threads: Annotated[int | None, Option(metavar="N", help="By default, every core.")] = None,
-        seed: Annotated[int | None, Option(metavar="N", help="Makes random choices repeatable.")] = None,
-    ) -> None:
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        """Takes the shared flags out of `arguments`."""
+        take = arguments.pop
         self._started = time.monotonic()
-        self._limit = Limit(time_limit, memory_mb=memory_limit, threads=threads)
-        self.flags = Flags(
-            pegs=pegs,
-            colors=colors,
-            feedback=feedback,
-            repeats=repeats,
-            guess_repeats=guess_repeats,
-            game=game,
-            ratings=ratings,
-            marks=marks,
-        )
-        self.screen, self.seed = Screen(as_json), seed
+        self._limit = Limit(take("time_limit"), memory_mb=take("memory_limit"), threads=take("threads"))
+        self.flags = Flags(**{field.name: take(field.name) for field in fields(Flags)})
+        self.screen = Screen(take("json"))
+        self.seed: int | None = take("seed")
 
     @property
     def limit(self) -> Limit:
@@ -73,8 +58,7 @@ class Request:
         seconds = max(0.0, self._limit.seconds - (time.monotonic() - self._started))
         return Limit(seconds, memory_mb=self._limit.memory_mb, threads=self._limit.threads)
 
-    def board(self, words: list[str] | None) -> Board:
-        words = words or []
+    def board(self, words: Sequence[str]) -> Board:
         files = [word for word in words if word == "-" or os.path.exists(word) or _FILE_NAME.fullmatch(word)]
         if files and len(words) > 1:
             raise InputError(
@@ -97,20 +81,19 @@ class Request:
             raise error.at(flag) from None
 
 
-def as_command(command: Callable[..., StopReason | None]) -> Callable[..., None]:
-    """Give a command the shared flags. It takes a Request first, and returns what stopped it, if anything."""
-    shared = inspect.signature(Request).parameters
-    _, *own = inspect.signature(command).parameters.values()
+def command(work: Callable[..., StopReason | None]) -> click.Command:
+    """A command with the shared flags. It takes a Request first, and returns what stopped it, if anything."""
 
+    @wraps(work)
     def run(**arguments: Any) -> None:
         try:
-            request = Request(**{name: arguments.pop(name) for name in shared})
+            request = Request(arguments)
             with watched_by(request.screen):
-                stopped_by = command(request, **arguments)
+                stopped_by = work(request, **arguments)
             sys.stdout.flush()
         except InputError as error:
             Screen.warn(str(error))
-            raise typer.Exit(2) from None
+            sys.exit(2)
         except LimitReached as stop:
             stopped_by = stop.reason
         except MemoryError:
@@ -122,10 +105,9 @@ def as_command(command: Callable[..., StopReason | None]) -> Callable[..., None]
             return
         if stopped_by is not None:
             Screen.warn(str(LimitReached(stopped_by)))
-            raise typer.Exit(130 if stopped_by == "interrupt" else 3)
+            sys.exit(130 if stopped_by == "interrupt" else 3)
 
-    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (*own, *shared.values())]
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    run.__doc__ = command.__doc__
-    return run
+    made = click.command(run)
+    made.epilog = _BOARD_HELP if any(parameter.name == "words" for parameter in made.params) else None
+    made.params += _SHARED
+    return made

@@ -117,9 +117,11 @@ class Plan:
                     raise
         if self.seems_listable:
             return self._attempt("cp-sat")
+        if self._offers:
+            raise LimitReached("memory")
         if census := self._list(_LAST_TRY, _MOST_LISTED_PEGS / self.board.rules.pegs):
             return census
-        raise LimitReached("memory" if self._offers else "size")
+        raise LimitReached("size")
 
     @cached_property
     def _offers(self) -> list[_Offer]:
