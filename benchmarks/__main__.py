@@ -6,9 +6,14 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one thread each means one, and NumPy reads this on import
 
-from benchmarks import counting
+from benchmarks import analysis, counting
 
-PARTS = {"processes": counting.processes, "unlisted": counting.unlisted, "peers": counting.peers}
+PARTS = {
+    "processes": counting.processes,
+    "unlisted": counting.unlisted,
+    "analysis": analysis.answers,
+    "peers": counting.peers,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)

@@ -18,6 +18,8 @@ COMMANDS = {
     "unique": "counting",
     "sample": "counting",
     "odds": "counting",
+    "check": "analysis",
+    "explain": "analysis",
     "score": "boards",
     "convert": "boards",
 }

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from keypeg.cli.request import Request, board_argument, command
+from keypeg.cli.screen import rating_in_words
 from keypeg.game import rate
 from keypeg.notation import read_codes, write_board
 
@@ -17,11 +18,9 @@ def score(request: Request, secret: str, guess: str) -> None:
     """Rate a guess against a secret."""
     rules, codes = read_codes([secret, guess], request.flags)
     rating = rate(codes[0], codes[1], rules.feedback)
-    numbers = rules.feedback.numbers(rating)
-    names = ["black"] * rules.feedback.tells_places + ["white"] * rules.feedback.tells_colors
     request.screen.describe(rules)
     request.screen.answer(
-        {"rating": numbers}, [", ".join(f"{n} {name}" for n, name in zip(numbers, names, strict=True))]
+        {"rating": rules.feedback.numbers(rating)}, [rating_in_words(rating, rules.feedback)]
     )
 
 

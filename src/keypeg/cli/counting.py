@@ -12,31 +12,35 @@ import click
 import keypeg
 from keypeg import Board, Count, LimitReached, Odds
 from keypeg.cli.request import Request, board_argument, command
-from keypeg.cli.screen import counted
+from keypeg.cli.screen import counted, secrets_fit
 from keypeg.counting.bounds import Evidence
 from keypeg.counting.planner import METHODS
-from keypeg.counting.results import CountInterrupted, digits
-from keypeg.game.errors import StopReason
+from keypeg.counting.results import digits
+from keypeg.game.errors import StopReason, partial_at_interrupt
 from keypeg.notation import code_json
 
 _method_option = click.option("--method", help=f"Force one of {', '.join(METHODS)}.")
+_wrong_rows_option = click.option(
+    "--wrong-rows", default=0, metavar="K", help="Take the secrets that disagree with exactly K rows."
+)
 
-_NOTHING_FITS = "No secret fits."
+_TRY_CHECK = "To find the wrong row or rule, run keypeg check on this board."
+_NOTHING_FITS = f"No secret fits. {_TRY_CHECK}"
 _SHOWN_ON_A_TERMINAL = 100
 _FLUSH_SECONDS = 0.05
 
 
 @command
 @board_argument
+@_wrong_rows_option
 @_method_option
-def count(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
+def count(request: Request, words: Sequence[str], wrong_rows: int, method: str | None) -> StopReason | None:
     """Count the secrets that fit a board."""
     board = request.board(words)
-    try:
-        result = keypeg.count(board, request.limit, method=method, seed=request.seed)
-    except CountInterrupted as interrupt:
-        result = interrupt.partial
-    request.screen.answer(_count_keys(result), _count_lines(result))
+    result = partial_at_interrupt(
+        lambda: keypeg.count(board, request.limit, wrong_rows=wrong_rows, method=method, seed=request.seed)
+    )
+    request.screen.answer(_count_keys(result), _count_lines(result, wrong_rows))
     return result.stopped_by
 
 
@@ -44,14 +48,20 @@ def count(request: Request, words: Sequence[str], method: str | None) -> StopRea
 @board_argument
 @click.option("--limit", "most", type=click.IntRange(0), metavar="K", help="List at most this many.")
 @click.option("--other-than", multiple=True, metavar="CODE", help="Leave this code out. May be repeated.")
+@_wrong_rows_option
 @_method_option
 def solve(
-    request: Request, words: Sequence[str], most: int | None, other_than: Sequence[str], method: str | None
+    request: Request,
+    words: Sequence[str],
+    most: int | None,
+    other_than: Sequence[str],
+    wrong_rows: int,
+    method: str | None,
 ) -> StopReason | None:
     """List the secrets that fit a board, as they are found."""
     board, screen = request.board(words), request.screen
     known = [request.code(text, board.rules, "--other-than") for text in other_than]
-    codes = keypeg.solve(board, request.limit, other_than=known, method=method)
+    codes = keypeg.solve(board, request.limit, other_than=known, wrong_rows=wrong_rows, method=method)
     if most is None and sys.stdout.isatty() and not screen.as_json:
         most = _SHOWN_ON_A_TERMINAL
     screen.preamble_aside()
@@ -76,10 +86,11 @@ def solve(
         stopped_by = None if listed == most else stop.reason
     except KeyboardInterrupt:
         stopped_by = "interrupt"
+    nothing_fits = complete and not listed and not known
     if screen.as_json:
-        print("], " + json.dumps({"complete": complete} | screen.context)[1:])
+        print("], " + json.dumps({"complete": complete} | _advice(nothing_fits) | screen.context)[1:])
     elif complete and not listed:
-        screen.warn("No other secret fits." if known else _NOTHING_FITS)
+        screen.warn(_NOTHING_FITS if nothing_fits else "No other secret fits.")
     elif not complete and not stopped_by:
         screen.warn(f"Stopped after {counted(listed, 'solution')}. A higher --limit lists any others.")
     return stopped_by
@@ -166,10 +177,14 @@ def _count_keys(result: Count) -> dict[str, object]:
     if result.estimate is not None:
         value, *interval = map(digits, result.estimate)
         keys |= {"estimate": value, "interval": interval, "confidence": 0.95}
-    return keys | {"stopped_by": result.stopped_by, "method": result.method}
+    return keys | {"stopped_by": result.stopped_by, "method": result.method} | _advice(not result.upper)
 
 
-def _count_lines(result: Count) -> Iterator[str]:
+def _advice(nothing_fits: bool) -> dict[str, object]:
+    return {"advice": _TRY_CHECK} if nothing_fits else {}
+
+
+def _count_lines(result: Count, wrong_rows: int = 0) -> Iterator[str]:
     if result.status != "exact":
         lower, upper = digits(result.lower), digits(result.upper)
         yield f"Not exact. Proven: at least {lower} and at most {upper} secrets fit."
@@ -177,8 +192,10 @@ def _count_lines(result: Count) -> Iterator[str]:
             value, low, high = (f"{Decimal(number):.3g}" for number in result.estimate)
             yield f"Estimate: about {value}, with a 95% confidence interval from {low} to {high}."
         return
-    secrets = "secret fits" if result.exact == 1 else "secrets fit"
-    yield f"{digits(result.exact)} {secrets} (exact, by the {result.method} method)."
+    but = f" all but exactly {counted(wrong_rows, 'row')}" if wrong_rows else ""
+    yield f"{secrets_fit(result.exact)}{but} (exact, by the {result.method} method)."
+    if not result.exact:
+        yield _TRY_CHECK
     if result.ordered is not None:
         yield f"That counts multisets of colours. As ordered codes: {digits(result.ordered)}."
 

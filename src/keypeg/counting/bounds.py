@@ -21,8 +21,10 @@ _MOST_LISTABLE = 10**8
 class Evidence:
     """Improved step by step, so that it holds something true whenever the time ends."""
 
-    def __init__(self, board: Board, seed: int | None) -> None:
-        self._board, self._seed = board, seed
+    def __init__(self, board: Board, seed: int | None, wrong_rows: int = 0) -> None:
+        # Where rows may be wrong, none of them bounds the count, and their solutions are not the ones wanted.
+        self._board = board.without(range(1, len(board.rows) + 1)) if wrong_rows else board
+        self._seed, self._can_refine = seed, board.candidates is None and not wrong_rows
         self._lower, self._uppers = 0, list[int]()
         self._estimate: Estimate | None = None
 
@@ -46,7 +48,7 @@ class Evidence:
 
     def conclude(self, reason: StopReason, found: int = 0, method: str = "none") -> Count:
         """`method` was at work when the stop came, and had `found` so many solutions."""
-        if self._board.candidates is None:
+        if self._can_refine:
             if self._estimate is None:
                 _briefly(self.sample, _ESTIMATE_SECONDS)
             _briefly(self._relax, _BOUND_SECONDS)

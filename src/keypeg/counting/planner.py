@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast
 
 from keypeg.counting.census import Census
 from keypeg.counting.methods import bitset, candidates
+from keypeg.counting.results import Count
 from keypeg.game import Board, Code, Feedback, InputError, LimitReached, quoted
 from keypeg.jobs import Job
 
@@ -60,8 +61,11 @@ METHODS = {
 
 
 class Plan:
-    def __init__(self, board: Board, job: Job, need: Need, forced: str | None = None) -> None:
-        self.board, self.job, self._need = board, job, need
+    def __init__(
+        self, board: Board, job: Job, need: Need, forced: str | None = None, wrong_rows: int = 0
+    ) -> None:
+        """Only a plan that `rates_every_code` can allow for wrong rows."""
+        self.board, self.job, self._need, self._wrong_rows = board, job, need, wrong_rows
         usable = [name for name, feedbacks in METHODS.items() if board.rules.feedback in feedbacks]
         usable = usable[-1:] if board.candidates is not None else usable[:-1]
         self._usable = [name for name in usable if name != "rooks" or need is not Need.NUMBERS]
@@ -70,7 +74,9 @@ class Plan:
                 f"{quoted(forced)} cannot answer this for this board. Use one of {', '.join(self._usable)}.",
                 "--method",
             )
-        instant = "bitset" if bitset.cost(board) < _INSTANT else None
+        instant = (
+            "bitset" if bitset.cost(board) < _INSTANT * (1 + len(board.rows) * bool(wrong_rows)) else None
+        )
         self.fixed = forced or ("candidates" if board.candidates is not None else instant)
         """The method, where there is nothing to plan."""
         self._instant = self.fixed is not None and self.fixed == instant
@@ -80,6 +86,17 @@ class Plan:
     def run(self, work: Callable[[], R]) -> R:
         """Instant work is not worth a thread."""
         return work() if self._instant else self.job.run(work)
+
+    def count(self) -> Count:
+        return self.run(lambda: self.summary(self.census()))
+
+    def summary(self, census: Census) -> Count:
+        ordered = None if self.board.rules.feedback.tells_places else census.ordered_total()
+        return Count(lower=census.total, upper=census.total, method=self.method, ordered=ordered)
+
+    @property
+    def rates_every_code(self) -> bool:
+        return self.fixed in ("bitset", "candidates")
 
     @cached_property
     def model(self) -> "Model":
@@ -145,9 +162,9 @@ class Plan:
     def _attempt(self, name: str) -> Census:
         self.method = name
         if name == "bitset":
-            return bitset.census(self.board, self.job)
+            return bitset.census(self.board, self.job, self._wrong_rows)
         if name == "candidates":
-            return candidates.census(self.board, self.job)
+            return candidates.census(self.board, self.job, self._wrong_rows)
         return _load(name).census(self.model, self.job, self._need is not Need.TOTAL)
 
     def _list(self, seconds: float, most: float) -> Census | None:

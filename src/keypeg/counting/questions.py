@@ -7,11 +7,13 @@ from itertools import islice
 from random import Random
 
 from keypeg.counting.bounds import Evidence
-from keypeg.counting.census import Census, no_odds
+from keypeg.counting.census import no_odds
 from keypeg.counting.listing import numbered, stream
 from keypeg.counting.planner import Need, Plan
-from keypeg.counting.results import Count, CountInterrupted, Odds, Uniqueness
+from keypeg.counting.results import Count, Odds, Uniqueness
+from keypeg.counting.wrong_rows import count_with_wrong_rows, stream_with_wrong_rows
 from keypeg.game import Board, Code, InputError, LimitReached
+from keypeg.game.errors import Interrupted
 from keypeg.game.rules import check_code
 from keypeg.jobs import Job, Limit
 
@@ -21,11 +23,19 @@ _ESTIMATE_SECONDS = 20.0
 
 
 def count(
-    board: Board, limit: Limit | None = None, *, method: str | None = None, seed: int | None = None
+    board: Board,
+    limit: Limit | None = None,
+    *,
+    wrong_rows: int = 0,
+    method: str | None = None,
+    seed: int | None = None,
 ) -> Count:
-    """How many secrets fit. At a limit the result holds proven bounds, and an estimate drawn with `seed`."""
-    plan = Plan(board, Job(limit), Need.TOTAL, method)
-    evidence = Evidence(board, seed)
+    """How many secrets fit, or disagree with exactly `wrong_rows` rows.
+
+    At a limit the result holds proven bounds and, where it can, an estimate drawn with `seed`.
+    """
+    plan = _plan(board, limit, Need.TOTAL, method, wrong_rows)
+    evidence = Evidence(board, seed, wrong_rows)
 
     def attempt() -> Count:
         left = plan.job.seconds_left
@@ -35,9 +45,11 @@ def count(
             evidence.sample(plan.job.within(min(_ESTIMATE_SECONDS, left if hopeless else left / 3)))
             if hopeless and evidence.too_many_to_list:
                 raise LimitReached("size")
-        return _exact(plan, plan.census())
+        return plan.summary(plan.census())
 
     try:
+        if wrong_rows and not plan.rates_every_code:
+            return count_with_wrong_rows(board, wrong_rows, plan.job, method)
         return plan.run(attempt)
     except LimitReached as stop:
         reason = stop.reason
@@ -45,19 +57,27 @@ def count(
         reason = "interrupt"
     partial = evidence.conclude(reason, len(plan.found), plan.method)
     if reason == "interrupt":
-        raise CountInterrupted(partial)
+        raise Interrupted(partial)
     return partial
 
 
 def solve(
-    board: Board, limit: Limit | None = None, *, other_than: Iterable[Code] = (), method: str | None = None
+    board: Board,
+    limit: Limit | None = None,
+    *,
+    other_than: Iterable[Code] = (),
+    wrong_rows: int = 0,
+    method: str | None = None,
 ) -> Iterator[Code]:
     """Every solution once, as it is found. The iterator raises LimitReached at a limit."""
     known = set()
     for code in other_than:
         check_code(board.rules, code)
         known.add(code if board.rules.feedback.tells_places else tuple(sorted(code)))
-    return (code for code in stream(Plan(board, Job(limit), Need.NUMBERS, method)) if code not in known)
+    plan = _plan(board, limit, Need.NUMBERS, method, wrong_rows)
+    directly = plan.rates_every_code or not wrong_rows
+    codes = stream(plan) if directly else stream_with_wrong_rows(board, wrong_rows, plan.job, method)
+    return (code for code in codes if code not in known)
 
 
 def unique(board: Board, limit: Limit | None = None, *, method: str | None = None) -> Uniqueness:
@@ -114,13 +134,14 @@ def odds(board: Board, limit: Limit | None = None, *, method: str | None = None)
         census = plan.census()
         pegs = census.odds(plan.job) if census.total else no_odds(rules)
         return Odds(
-            count=_exact(plan, census),
+            count=plan.summary(census),
             positions=tuple(dict(zip(rules.colors, peg, strict=True)) for peg in pegs),
         )
 
     return plan.run(trace)
 
 
-def _exact(plan: Plan, census: Census) -> Count:
-    ordered = None if plan.board.rules.feedback.tells_places else census.ordered_total()
-    return Count(lower=census.total, upper=census.total, method=plan.method, ordered=ordered)
+def _plan(board: Board, limit: Limit | None, need: Need, method: str | None, wrong_rows: int) -> Plan:
+    if wrong_rows < 0:
+        raise InputError(f"{wrong_rows} is not a number of rows. Give 0 or more.", "--wrong-rows")
+    return Plan(board, Job(limit), need, method, wrong_rows)

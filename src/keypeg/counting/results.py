@@ -54,14 +54,6 @@ class Count:
         )
 
 
-class CountInterrupted(KeyboardInterrupt):
-    """Ctrl-C, carrying what was known by then."""
-
-    def __init__(self, partial: Count) -> None:
-        super().__init__()
-        self.partial = partial
-
-
 @dataclass(frozen=True, kw_only=True)
 class Uniqueness:
     verdict: Literal["none", "unique", "many", "unknown"]

@@ -1,5 +1,6 @@
 """A board: the rules, and the guesses made so far with their ratings."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,6 +55,23 @@ class Board:
             and (self.candidates is None or secret in self._listed)
             and all(rate(secret, row.guess, self.rules.feedback) == row.rating for row in self.rows)
         )
+
+    def wrong_rows(self, secret: Code) -> tuple[int, ...]:
+        """The rows, numbered from 1, whose rating is not the one that this secret gives."""
+        check_code(self.rules, secret)
+        feedback = self.rules.feedback
+        return tuple(
+            n for n, row in enumerate(self.rows, 1) if rate(secret, row.guess, feedback) != row.rating
+        )
+
+    def without(self, numbers: Iterable[int]) -> "Board":
+        """The board less these rows, numbered from 1."""
+        dropped = set(numbers)
+        if not dropped <= set(range(1, len(self.rows) + 1)):
+            raise InputError(f"this board has no such row. Give row numbers from 1 to {len(self.rows)}.")
+        smaller = copy.copy(self)  # what was checked once need not be again
+        vars(smaller)["rows"] = tuple(row for n, row in enumerate(self.rows, 1) if n not in dropped)
+        return smaller
 
     @cached_property
     def _listed(self) -> frozenset[Code]:

@@ -1,6 +1,9 @@
 """The errors that Keypeg raises on purpose."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, cast
+
+R = TypeVar("R")
 
 StopReason = Literal["time", "memory", "size", "interrupt"]
 
@@ -35,6 +38,21 @@ class LimitReached(KeypegError):
         if self.reason == "size":
             return "This board is beyond every exact method."
         return f"The {self.reason} limit stopped the work before an exact answer."
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, carrying the result as far as it had come."""
+
+    def __init__(self, partial: Any) -> None:
+        super().__init__()
+        self.partial = partial
+
+
+def partial_at_interrupt(work: Callable[[], R]) -> R:
+    try:
+        return work()
+    except Interrupted as interrupt:
+        return cast(R, interrupt.partial)
 
 
 def quoted(text: object, width: int = 60) -> str:

@@ -7,6 +7,7 @@ because it needs no import and no compilation; time and memory grow with colours
 import math
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,15 +27,12 @@ def cost(board: Board) -> float:
     return float(tallies * pegs * (pegs + 2) * (1e-7 + colors**pegs * 1.5e-11))
 
 
-def census(board: Board, job: Job) -> Numbered:
+def census(board: Board, job: Job, wrong_rows: int = 0) -> Numbered:
     rules = board.rules
     job.reserve(math.inf if cost(board) == math.inf else len(rules.colors) ** rules.pegs * rules.pegs / 2)
     space = CodeSpace(rules, job)
-    fitting = space.allowed()
-    for number, row in enumerate(board.rows):
-        job.report("Rating every code", number / len(board.rows))
-        fitting &= space.fitting(row)
-    return _Bits(space, fitting)
+    wrong_rows = min(wrong_rows, len(board.rows) + 1)
+    return _Bits(space, space.allowed() & space.exactly(space.disagreeing(board.rows), wrong_rows))
 
 
 class CodeSpace:
@@ -71,15 +69,20 @@ class CodeSpace:
         feedback = self.rules.feedback
         codes = self._all
         if feedback.tells_places:
-            codes &= self._exactly([self.placing(*cell) for cell in enumerate(row.guess)], row.rating.black)
+            codes &= self.exactly([self.placing(*cell) for cell in enumerate(row.guess)], row.rating.black)
         if feedback.tells_colors:
             matches = [
                 self.holding(color, 1 if feedback is Feedback.PER_SLOT else copy)
                 for color, copies in Counter(row.guess).items()
                 for copy in range(copies, 0, -1)
             ]
-            codes &= self._exactly(matches, row.rating.total)
+            codes &= self.exactly(matches, row.rating.total)
         return codes
+
+    def disagreeing(self, rows: Sequence[Row]) -> Iterator[int]:
+        for number, row in enumerate(rows):
+            self._job.report("Rating every code", number / len(rows))
+            yield self._all ^ self.fitting(row)
 
     def ascending(self) -> int:
         """The codes whose colours never fall: one for each multiset."""
@@ -103,7 +106,7 @@ class CodeSpace:
             period *= 2
         return pattern & self._all
 
-    def _at_least(self, sets: list[int], most: int) -> list[int]:
+    def _at_least(self, sets: Iterable[int], most: int) -> list[int]:
         """For each k up to `most`, the codes in at least k of the sets."""
         tally = [self._all] + [0] * most
         for seen, codes in enumerate(sets, 1):
@@ -112,7 +115,8 @@ class CodeSpace:
                 tally[k] |= tally[k - 1] & codes
         return tally
 
-    def _exactly(self, sets: list[int], times: int) -> int:
+    def exactly(self, sets: Iterable[int], times: int) -> int:
+        """The codes in exactly so many of the sets."""
         tally = self._at_least(sets, times + 1)
         return tally[times] ^ tally[times + 1]
 

@@ -1,0 +1,230 @@
+"""Explain a board as a chain of steps that a person can follow with a pencil."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import and_, or_
+from typing import Literal
+
+from keypeg.analysis.formulas import best_formula, sum_of_cases
+from keypeg.analysis.knowledge import Claims, Knowledge
+from keypeg.analysis.oracle import Oracle
+from keypeg.analysis.reasoning import Link, Reasoner, Supposition, end
+from keypeg.analysis.wording import numbered, sentence
+from keypeg.counting.planner import FEW, Need, Plan
+from keypeg.counting.results import digits
+from keypeg.game import Board, Code, InputError, LimitReached
+from keypeg.game.errors import Interrupted, StopReason
+from keypeg.jobs import Job, Limit
+
+MAX_EXPLAINED_CELLS = 10_000
+MAX_EXPLAINED_ROWS = 500
+_FEW_ENOUGH_TO_NAME = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """What a step proves of every secret that fits. Positions are numbered from 1."""
+
+    placed: dict[int, str] = field(default_factory=dict)
+    excluded: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    amounts: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """The least and the most pegs of a colour."""
+    count: int | None = None
+    """How many secrets fit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """The fact follows from these rows and the facts before it."""
+
+    text: str
+    rows: tuple[int, ...]
+    fact: Fact
+    kind: Literal["deduction", "supposition", "search", "conclusion"]
+    gives_answer: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    steps: tuple[Step, ...]
+    stopped_by: StopReason | None = None
+    """If set, the steps are true but do not reach the end."""
+
+    def next_step(self, after: int = 0) -> Step | None:
+        """The step after so many, as a nudge: one that would give the answer away only names its rows."""
+        if not 0 <= after < len(self.steps):
+            return None
+        step = self.steps[after]
+        if not step.gives_answer:
+            return step
+        where = f"Look at {numbered('row', step.rows)}" if step.rows else "Look at what is left"
+        return replace(step, text=f"{where}: that settles it.", fact=Fact())
+
+
+def explain(board: Board, limit: Limit | None = None) -> Explanation:
+    """Deductions that lead to the answer, to the count, or to a contradiction."""
+    if (
+        board.rules.pegs * len(board.rules.colors) > MAX_EXPLAINED_CELLS
+        or len(board.rows) > MAX_EXPLAINED_ROWS
+    ):
+        raise InputError(
+            f"the limit for an explanation is {MAX_EXPLAINED_CELLS:,} pegs times colours, "
+            f"and {MAX_EXPLAINED_ROWS} rows. Use odds instead."
+        )
+    job = Job(limit)
+    explainer = _Explainer(board, job)
+    try:
+        explainer.work()
+    except LimitReached as stop:
+        return Explanation(steps=tuple(explainer.steps), stopped_by=stop.reason)
+    except KeyboardInterrupt:
+        raise Interrupted(Explanation(steps=tuple(explainer.steps), stopped_by="interrupt")) from None
+    return Explanation(steps=tuple(explainer.steps))
+
+
+class _Explainer:
+    def __init__(self, board: Board, job: Job) -> None:
+        self._board, self._job, self._oracle = board, job, Oracle(board, job)
+        self._reasoner = Reasoner(board, job)
+        self._claims, self._words = self._reasoner.claims, self._reasoner.words
+        self._rows = tuple(sorted(self._oracle.rows))
+        self._count, self._solutions = 0, list[Code]()
+        self.steps: list[Step] = []
+
+    def work(self) -> None:
+        reasoner, start = self._reasoner, self._claims.settle(self._claims.start())
+        if not isinstance(start, Knowledge):
+            text = "The secret may not repeat, and there is too little to choose from. So no secret fits."
+            self.steps = [Step(text=text, rows=(), fact=Fact(count=0), kind="conclusion")]
+            return
+        # Plain deductions need no counting, so they stand even if a limit stops the rest.
+        self.steps = list(map(self._step, reasoner.deduce(start)))
+        solutions = self._oracle.solutions(self._board, FEW + 1)
+        count = len(solutions) if len(solutions) <= FEW else self._oracle.count(self._board)
+        possible = self._possible(solutions, count)
+        chain = reasoner.deduce(start)
+        self._count, self._solutions = count, solutions
+        if (reached := end(chain, start)) is not None and not self._closing(reached, by_cases=True):
+            chain = reasoner.reason(start, possible, lambda known: bool(self._closing(known)))
+            reached = end(chain, start)
+        chain = reasoner.prune(chain, start, lambda known: self._as_good(known, reached))
+        self.steps = list(map(self._step, chain))
+        if reached is None:
+            self.steps.append(Step(text="So no secret fits.", rows=(), fact=Fact(count=0), kind="conclusion"))
+        else:
+            self.steps += self._ending(end(chain, start) or reached, possible)
+
+    def _possible(self, solutions: list[Code], count: int) -> Knowledge:
+        """The claims that some solution is known to make true, and to make false. Exact for positions."""
+        claims = self._claims
+        held = [claims.of_code(code) for code in solutions]
+        true, false = reduce(or_, held, 0), ~reduce(and_, held, -1)
+        if count > FEW and claims.rules.feedback.tells_places:
+            plan = Plan(self._board, self._job, Need.ODDS)
+            for peg, odds in enumerate(plan.run(lambda: plan.census().odds(self._job))):
+                true |= sum(claims.place(peg, color) for color, codes in enumerate(odds) if codes)
+        return Knowledge(true, false)
+
+    def _as_good(self, known: Knowledge | None, reached: Knowledge | None) -> bool:
+        """Upper limits on amounts are worth their steps only where they place or count something."""
+        if known is None or reached is None:
+            return known is reached
+        claims = self._claims
+        if claims.solved(reached):
+            return claims.solved(known)
+        wanted = Knowledge(reached.true, reached.false & (claims.all_places | claims.firsts))
+        return known.covers(wanted) and bool(self._closing(known)) == bool(self._closing(reached))
+
+    def _step(self, link: Link) -> Step:
+        new, after = link.finding.new, link.after
+        solved = isinstance(after, Knowledge) and self._claims.solved(after)
+        if new is None or not isinstance(after, Knowledge):
+            fact = Fact(count=0)
+        else:
+            fact = _fact(
+                self._claims, Knowledge(new.true | self._reasoner.forced(link), new.false), link.before
+            )
+        return Step(
+            text=self._reasoner.text(link),
+            rows=link.move.rows,
+            fact=fact,
+            kind="supposition" if isinstance(link.move, Supposition) else "deduction",
+            gives_answer=solved,
+        )
+
+    def _closing(self, known: Knowledge, by_cases: bool = False) -> str | None:
+        """The words that lead from this knowledge to the count, if a few will do."""
+        count, words = self._count, self._words
+        if self._claims.solved(known) and count:
+            return f"So the code is {words.codes(self._solutions)}, and it fits every row."
+        if count < 2:
+            return self._crossing_out(known) if self._claims.solved(known) else None
+        named = f" They are {words.codes(self._solutions)}." if count <= _FEW_ENOUGH_TO_NAME else ""
+        if (formula := best_formula(self._reasoner, known)).value == count:
+            return (
+                f"Now {formula.idea}, and each such code fits every row. That makes {formula} codes.{named}"
+            )
+        if named and (crossing_out := self._crossing_out(known)):
+            return crossing_out
+        cases = by_cases and sum_of_cases(self._reasoner, self._board, known, count)
+        return cases + named if cases else None
+
+    def _crossing_out(self, known: Knowledge) -> str | None:
+        if not (codes := self._claims.codes(known, _FEW_ENOUGH_TO_NAME)):
+            return None
+        words, ruled_out = self._words, defaultdict(list)
+        for code in codes:
+            if code not in self._solutions:
+                ruled_out[self._board.wrong_rows(code)[:1]].append(code)
+        sentences = [f"that leaves {words.some(len(codes), 'code')} to try: {words.codes(codes)}"]
+        for rows, wrong in sorted(ruled_out.items()):
+            sentences.append(
+                f"{words.row(*rows) if rows else 'the list of candidates'} rules out {words.codes(wrong)}"
+            )
+        fit = "fit" if self._count > 1 else "fits"
+        sentences.append(
+            f"so only {words.codes(self._solutions)} {fit}" if self._count else "so no secret fits"
+        )
+        return " ".join(map(sentence, sentences))
+
+    def _ending(self, known: Knowledge, possible: Knowledge) -> Iterator[Step]:
+        claims, words, count = self._claims, self._words, self._count
+        few = 0 < count <= _FEW_ENOUGH_TO_NAME
+        answer = Knowledge(claims.of_code(self._solutions[0]) & claims.telling if count == 1 else 0)
+        last = Step(
+            text="",
+            rows=self._rows,
+            fact=replace(_fact(claims, answer, known), count=count),
+            kind="conclusion",
+            gives_answer=few,
+        )
+        if text := self._closing(known, by_cases=True) or (count < 2 and self._crossing_out(known)):
+            yield replace(last, text=text)
+            return
+        missed = Knowledge(0, claims.all_places & claims.telling & ~known.settled & ~possible.true)
+        if missed.false and count > 1:
+            shown = words.statement(missed, known)
+            text = f"No short argument goes further, but a full search shows that {shown}."
+            yield Step(text=text, rows=self._rows, fact=_fact(claims, missed, known), kind="search")
+            known = known.plus(missed)
+        certain = words.summary(known) if count > 1 and len(self.steps) > 1 else ""
+        fit = {0: "no secret fits", 1: "one code fits"}.get(count) or f"{digits(count)} codes fit"
+        text = f"A full search shows that {fit}" + (f": {words.codes(self._solutions)}." if few else ".")
+        yield replace(last, text=f"In all, {certain}. {text}" if certain else text, kind="search")
+
+
+def _fact(claims: Claims, new: Knowledge, before: Knowledge) -> Fact:
+    labels, after = claims.rules.colors, before.plus(new)
+    excluded = defaultdict(list)
+    for peg, color in claims.places(new.false):
+        excluded[peg + 1].append(labels[color])
+    return Fact(
+        placed={peg + 1: labels[color] for peg, color in claims.places(new.true)},
+        excluded={position: tuple(colors) for position, colors in excluded.items()},
+        amounts={
+            labels[color]: (claims.least(after, color), claims.most(after, color))
+            for color, _ in claims.amounts(new.settled)
+        },
+    )

@@ -1,0 +1,139 @@
+"""What a person with a pencil knows about the secret.
+
+A claim is "position p is colour c" or "the code has at least k of colour c". Each is one bit, so a row's
+black pegs and its total both say that exactly so many of some claims are true.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from keypeg.game import Code, Rules
+
+
+class Knowledge(NamedTuple):
+    true: int = 0
+    false: int = 0
+
+    @property
+    def settled(self) -> int:
+        return self.true | self.false
+
+    def plus(self, other: "Knowledge") -> "Knowledge":
+        return Knowledge(self.true | other.true, self.false | other.false)
+
+    def covers(self, other: "Knowledge") -> bool:
+        return not other.true & ~self.true and not other.false & ~self.false
+
+
+class Clash(NamedTuple):
+    """Knowledge that contradicts itself: at a peg, or in a colour that needs more pegs than it can have."""
+
+    peg: int | None = None
+    color: int | None = None
+    needs: int = 0
+    lacks_room: bool = False
+
+
+class Claims:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.pegs, self.colors = rules, rules.pegs, len(rules.colors)
+        self.all_places = (1 << self.pegs * self.colors) - 1
+        self.all_amounts = self.all_places << self.pegs * self.colors
+        self.at_peg = [((1 << self.colors) - 1) << peg * self.colors for peg in range(self.pegs)]
+        first_color = sum(self.place(peg, 0) for peg in range(self.pegs))
+        self.places_of = [first_color << color for color in range(self.colors)]
+        self.amounts_of = [self.up_to(color, self.pegs) for color in range(self.colors)]
+        self.firsts = sum(self.up_to(color, 1) for color in range(self.colors))
+        self.telling = self.all_places if rules.feedback.tells_places else self.all_amounts
+        """The claims that tell one solution from another."""
+
+    def place(self, peg: int, color: int) -> int:
+        return 1 << peg * self.colors + color
+
+    def up_to(self, color: int, amount: int) -> int:
+        """The claims that hold if the code has this amount of the colour."""
+        return ((1 << amount) - 1) << (self.colors + color) * self.pegs
+
+    def above(self, color: int, amount: int) -> int:
+        return self.amounts_of[color] & ~self.up_to(color, amount)
+
+    def of_code(self, code: Code) -> int:
+        places = sum(self.place(*cell) for cell in enumerate(code))
+        return places | sum(self.up_to(*entry) for entry in Counter(code).items())
+
+    def places(self, claims: int) -> list[tuple[int, int]]:
+        """As peg and colour."""
+        return [divmod(bit.bit_length() - 1, self.colors) for bit in each(claims & self.all_places)]
+
+    def amounts(self, claims: int) -> list[tuple[int, int]]:
+        """As colour and amount."""
+        pairs = (divmod(bit.bit_length() - 1, self.pegs) for bit in each(claims & self.all_amounts))
+        return [(color - self.colors, less + 1) for color, less in pairs]
+
+    def least(self, known: Knowledge, color: int) -> int:
+        return ((known.true & self.amounts_of[color]) >> (self.colors + color) * self.pegs).bit_length()
+
+    def most(self, known: Knowledge, color: int) -> int:
+        false = (known.false & self.amounts_of[color]) >> (self.colors + color) * self.pegs
+        return (false & -false).bit_length() - 1 if false else self.pegs
+
+    def start(self) -> Knowledge:
+        repeated = 0 if self.rules.repeats else sum(self.above(color, 1) for color in range(self.colors))
+        return Knowledge(0, repeated)
+
+    def settle(self, known: Knowledge) -> Knowledge | Clash:
+        """Add what goes without saying: a position holds one colour, and amounts agree with positions."""
+        while True:
+            true, false = known
+            for peg, claims in enumerate(self.at_peg):
+                left = true & claims or claims & ~false
+                if not left or (true & claims).bit_count() > 1:
+                    return Clash(peg=peg)
+                if left.bit_count() == 1:
+                    true, false = true | left, false | claims ^ left
+            for color, claims in enumerate(self.places_of):
+                placed = (true & claims).bit_count()
+                least = max(placed, self.least(known, color))
+                most = min((claims & ~false).bit_count(), self.most(known, color))
+                if least > most:
+                    return Clash(color=color, needs=least, lacks_room=least > (claims & ~false).bit_count())
+                true |= self.up_to(color, least)
+                false |= self.above(color, most) | (claims & ~true if placed == most else 0)
+            if known == (true, false):
+                return known
+            known = Knowledge(true, false)
+
+    def add(self, known: Knowledge, new: Knowledge) -> Knowledge | None:
+        """Settled; None for a contradiction."""
+        after = self.settle(known.plus(new))
+        return after if isinstance(after, Knowledge) else None
+
+    def codes(self, known: Knowledge, most: int) -> list[Code] | None:
+        """The codes that agree with what is known; None if they are more than `most`, or hard to find."""
+        codes, waiting = list[Code](), [known]
+        for _ in range(40 * most):
+            if not waiting or len(codes) > most:
+                break
+            now = waiting.pop()
+            if (now.true & self.all_amounts).bit_count() > self.pegs:
+                continue
+            if self.solved(now):
+                cells = self.places(now.true) if self.telling == self.all_places else None
+                codes.append(
+                    tuple(c for _, c in cells) if cells else tuple(c for c, _ in self.amounts(now.true))
+                )
+            elif claim := next(each(self.telling & ~now.settled), 0):
+                waiting += filter(
+                    None, (self.add(now, Knowledge(0, claim)), self.add(now, Knowledge(claim, 0)))
+                )
+        return None if waiting or len(codes) > most else codes
+
+    def solved(self, known: Knowledge) -> bool:
+        return (known.true & self.telling).bit_count() == self.pegs
+
+
+def each(claims: int) -> Iterator[int]:
+    while claims:
+        yield (lowest := claims & -claims)
+        claims ^= lowest

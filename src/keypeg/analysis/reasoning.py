@@ -1,0 +1,202 @@
+"""Chain deductions, suppose something where they run out, and cut the chain down to what its end needs."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from keypeg.analysis.deductions import Deductions, Finding, Rule
+from keypeg.analysis.knowledge import Clash, Knowledge, each
+from keypeg.analysis.wording import Wording, sentence
+from keypeg.game import Board
+from keypeg.jobs import Job
+
+_SUPPOSITIONS_COMPARED = 8
+_LONGEST_PRUNED = 80
+_MOST_NESTED_CLAIMS = 70
+
+
+class Supposition(NamedTuple):
+    """Something to rule out, and the moves that lead from it to a contradiction."""
+
+    supposed: Knowledge
+    moves: tuple["Rule | Supposition", ...]
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        return tuple(sorted({row for move in self.moves for row in move.rows}))
+
+    @property
+    def length(self) -> int:
+        return sum(move.length + 1 if isinstance(move, Supposition) else 1 for move in self.moves)
+
+
+Move = Rule | Supposition
+
+
+class Link(NamedTuple):
+    """A move that made progress."""
+
+    move: Move
+    before: Knowledge
+    finding: Finding
+    after: Knowledge | Clash | None
+    """None where the finding is itself the contradiction."""
+
+
+class Reasoner:
+    def __init__(self, board: Board, job: Job) -> None:
+        self.words, self._job = Wording(board), job
+        self.claims = self.words.claims
+        self._deductions = Deductions(board, self.words)
+        self._rules = self._deductions.simple + self._deductions.joint
+
+    def deduce(self, known: Knowledge, rules: Sequence[Rule] | None = None) -> list[Link]:
+        """Always the easiest rule that applies, until none does or the knowledge contradicts itself."""
+        chain: list[Link] = []
+        while (now := end(chain, known)) is not None:
+            self._job.check()
+            links = (self._play(rule, now) for rule in rules or self._rules)
+            if (link := next(filter(None, links), None)) is None:
+                break
+            chain.append(link)
+        return chain
+
+    def reason(
+        self, known: Knowledge, possible: Knowledge, done: Callable[[Knowledge], bool], depth: int = 2
+    ) -> list[Link]:
+        """Deduce and suppose until `done`, or until neither helps.
+
+        `possible` holds the claims that some solution makes true, and false: supposing those leads nowhere.
+        """
+        chain = self.deduce(known)
+        while (now := end(chain, known)) is not None and not done(now):
+            self._job.report("Trying suppositions")
+            if (link := self._best_supposition(now, possible, depth)) is None:
+                break
+            chain.append(link)
+            if isinstance(link.after, Knowledge):
+                chain += self.deduce(link.after)
+        return chain
+
+    def prune(
+        self, chain: list[Link], known: Knowledge, enough: Callable[[Knowledge | None], bool]
+    ) -> list[Link]:
+        """Drop every move that the end can do without, the longest first."""
+        last_first = [link.move for link in reversed(chain)] if len(chain) <= _LONGEST_PRUNED else []
+        for dropped in sorted(last_first, key=lambda move: (isinstance(move, Rule), -len(move.rows))):
+            self._job.check()
+            shorter = self.replay([link.move for link in chain if link.move is not dropped], known)
+            if len(shorter) < len(chain) and enough(end(shorter, known)):
+                chain = shorter
+        return chain
+
+    def replay(self, moves: Sequence[Move], known: Knowledge) -> list[Link]:
+        chain: list[Link] = []
+        for move in moves:
+            if (now := end(chain, known)) is not None and (link := self._play(move, now)):
+                chain.append(link)
+        return chain
+
+    def text(self, link: Link) -> str:
+        reason, new, conclusion = link.finding
+        if isinstance(link.move, Supposition):
+            supposed = link.move.supposed
+            inner = (
+                self.replay(link.move.moves, start)
+                if (start := self.claims.add(link.before, supposed))
+                else []
+            )
+            sentences = [
+                sentence(f"suppose {self.words.statement(supposed, link.before)}"),
+                *map(self.text, inner),
+            ]
+            reason = " ".join([*sentences, "That cannot be"])
+        if new is None:
+            return sentence(reason)
+        text = sentence(f"{reason}, so {conclusion or self.words.statement(new, link.before)}")
+        if isinstance(link.after, Clash):
+            return f"{text} {sentence('but ' + self.words.clash(link.after))}"
+        if forced := self.forced(link):
+            stated = link.before.plus(new)
+            text += " " + sentence(f"by elimination, {self.words.statement(Knowledge(forced, 0), stated)}")
+        return text
+
+    def forced(self, link: Link) -> int:
+        """The positions that a link leaves with one colour, without having said so."""
+        if not isinstance(link.after, Knowledge) or link.finding.new is None:
+            return 0
+        places = self.claims.all_places & self.claims.telling
+        return link.after.true & ~link.before.true & ~link.finding.new.true & places
+
+    def suppose(self, known: Knowledge, supposed: Knowledge) -> Knowledge | None:
+        """All that follows by plain deduction; None for a contradiction."""
+        start = self.claims.add(known, supposed)
+        return start and end(self.deduce(start), start)
+
+    def _play(self, move: Move, known: Knowledge) -> Link | None:
+        finding = move.apply(known) if isinstance(move, Rule) else self._refute(move, known)
+        if finding is None:
+            return None
+        new = finding.new
+        after = new and self.claims.settle(known.plus(new))
+        return Link(move, known, finding, after)
+
+    def _refute(self, move: Supposition, known: Knowledge) -> Finding | None:
+        if move.supposed.settled & known.settled:
+            return None
+        start = self.claims.add(known, move.supposed)
+        if start is not None and end(self.replay(move.moves, start), start) is not None:
+            return None
+        return Finding("", Knowledge(move.supposed.false, move.supposed.true))
+
+    def _best_supposition(self, known: Knowledge, possible: Knowledge, depth: int) -> Link | None:
+        """The refutation with the fewest rows and moves, among the simplest kind that has any."""
+        starts = [(supposed, self.claims.add(known, supposed)) for supposed in self._doubts(known, possible)]
+        searches: list[Callable[[Knowledge], list[Link]]] = [
+            partial(self.deduce, rules=self._deductions.simple),
+            self.deduce,
+        ]
+        if depth > 1 and len(starts) <= _MOST_NESTED_CLAIMS:
+            searches.append(
+                partial(self.reason, possible=Knowledge(), done=self.claims.solved, depth=depth - 1)
+            )
+        for search in searches:
+            refuted: list[tuple[Knowledge, Knowledge, list[Link]]] = []
+            for supposed, start in starts:
+                if start is None:
+                    return self._play(Supposition(supposed, ()), known)
+                if end(chain := search(start), start) is None:
+                    refuted.append((supposed, start, chain))
+                    if search is not searches[0] and len(refuted) == _SUPPOSITIONS_COMPARED:
+                        break
+            refuted.sort(key=lambda entry: len(entry[2]))
+            moves = [
+                Supposition(
+                    supposed, tuple(link.move for link in self.prune(chain, start, lambda now: now is None))
+                )
+                for supposed, start, chain in refuted[:_SUPPOSITIONS_COMPARED]
+            ]
+            if moves:
+                return self._play(min(moves, key=lambda move: self._effort(move, known)), known)
+        return None
+
+    def _effort(self, move: Supposition, known: Knowledge) -> tuple[int, float]:
+        """The rows that a refutation needs, then its length for each claim that it leads to."""
+        after = self.suppose(known, Knowledge(move.supposed.false, move.supposed.true))
+        gain = math.inf if after is None else (after.settled ^ known.settled).bit_count()
+        return len(move.rows), (move.length + 2) / gain
+
+    def _doubts(self, known: Knowledge, possible: Knowledge) -> Iterator[Knowledge]:
+        """Whether a colour is there at all comes first, as it decides most."""
+        claims, feedback = self.claims, self.claims.rules.feedback
+        next_copies = claims.all_amounts & (claims.firsts | known.true << 1) if feedback.tells_colors else 0
+        for doubts in next_copies, claims.all_places & claims.telling:
+            yield from (Knowledge(0, claim) for claim in each(doubts & ~known.settled & ~possible.false))
+            yield from (Knowledge(claim, 0) for claim in each(doubts & ~known.settled & ~possible.true))
+
+
+def end(chain: list[Link], start: Knowledge) -> Knowledge | None:
+    """What is known after a chain; None if it ends in a contradiction."""
+    last = chain[-1].after if chain else start
+    return last if isinstance(last, Knowledge) else None

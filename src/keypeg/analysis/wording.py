@@ -1,0 +1,162 @@
+"""Claims and rows in plain English. Amounts are words, because colours may be digits."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from keypeg.analysis.knowledge import Claims, Clash, Knowledge
+from keypeg.game import Board, Code
+
+_NUMBERS = (
+    "no",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_LONGEST_GUESS = 40
+_LONGEST_LIST = 6
+
+
+def number(amount: int) -> str:
+    return _NUMBERS[amount] if amount < len(_NUMBERS) else str(amount)
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *first, final = map(str, items)
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def numbered(noun: str, numbers: Sequence[int]) -> str:
+    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers)}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+class Wording:
+    def __init__(self, board: Board) -> None:
+        self._board, self._labels = board, board.rules.colors
+        self.noun = (
+            "digit" if all(len(label) == 1 and label.isdigit() for label in self._labels) else "colour"
+        )
+
+    @cached_property
+    def claims(self) -> Claims:
+        return Claims(self._board.rules)
+
+    def some(self, amount: int, noun: str = "") -> str:
+        return f"{number(amount)} {noun or self.noun}{'s' * (amount != 1)}"
+
+    def pegs(self, amount: int) -> str:
+        return self.some(amount, "digit" if self.noun == "digit" else "peg")
+
+    def row(self, row: int) -> str:
+        guess = self._board.rules.spell(self._board.rows[row - 1].guess)
+        return f"row {row} ({guess})" if len(guess) <= _LONGEST_GUESS else f"row {row}"
+
+    def colors(self, colors: Iterable[int], last: str = "and") -> str:
+        return listed((self._labels[color] for color in colors), last)
+
+    def codes(self, codes: Iterable[Code]) -> str:
+        spelled = map(self._board.rules.spell, codes)
+        return listed(f"({code})" if "," in code else code for code in spelled)
+
+    def things(self, claims: int, last: str = "and") -> str:
+        """Claims as the things that a row could be matching."""
+        things = [f"{self._labels[color]} in position {peg + 1}" for peg, color in self.claims.places(claims)]
+        amounts = self.claims.amounts(claims)
+        for color, amount in amounts:
+            label = self._labels[color]
+            if (color, amount + 1) in amounts and (color, 1) in amounts:
+                continue
+            if amount == 1:
+                things.append(label)
+            elif (color, 1) in amounts:
+                things.append(self._copies(amount, [color]))
+            else:
+                things.append(
+                    f"a {_ORDINALS[amount - 2]} {label}" if amount <= 10 else f"{label} number {amount}"
+                )
+        return listed(things, last)
+
+    def statement(self, new: Knowledge, before: Knowledge) -> str:
+        """What `new` adds to what was known before."""
+        after = before.plus(new)
+        clauses = [*self._amount_clauses(new, after), *self._place_clauses(new, after)]
+        return "; ".join(clauses) if any(" and " in clause for clause in clauses) else listed(clauses)
+
+    def summary(self, known: Knowledge) -> str:
+        """The colours that are certain, and what each position can still be."""
+        claims = self.claims
+        absent = sum(claims.places_of[color] for color, _ in claims.amounts(known.false & claims.firsts))
+        places = claims.all_places & claims.telling
+        shown = Knowledge(
+            known.true & (claims.all_amounts | places), known.false & (claims.firsts | places & ~absent)
+        )
+        return self.statement(shown, known) if shown.settled else ""
+
+    def clash(self, clash: Clash) -> str:
+        if clash.color is None:
+            return f"that leaves no {self.noun} for position {(clash.peg or 0) + 1}"
+        copies = self.things(self.claims.up_to(clash.color, clash.needs))
+        if clash.lacks_room:
+            return f"then the code needs {copies}, and has no room for it"
+        return f"then the code has {self._copies(clash.needs, [clash.color])}, which is too many"
+
+    def _copies(self, amount: int, colors: list[int]) -> str:
+        return listed(self.some(amount, self._labels[color]) for color in colors)
+
+    def _amount_clauses(self, new: Knowledge, after: Knowledge) -> list[str]:
+        claims, groups = self.claims, defaultdict(list)
+        for color in dict.fromkeys(color for color, _ in claims.amounts(new.settled)):
+            least, most = claims.least(after, color), claims.most(after, color)
+            raised, lowered = (bool(side & claims.amounts_of[color]) for side in new)
+            if not most:
+                groups["", 0].append(color)
+            elif least == 1 and not lowered:
+                groups["", 1].append(color)
+            elif least == most:
+                groups["exactly ", least].append(color)
+            elif raised and lowered:
+                groups[f"{number(least)} to ", most].append(color)
+            else:
+                groups[("at least ", least) if raised else ("at most ", most)].append(color)
+        absent = groups.pop(("", 0), [])
+        parts = [
+            bound + self._copies(amount, colors) if bound else self.colors(colors)
+            for (bound, amount), colors in groups.items()
+        ]
+        left = [color for color in range(claims.colors) if claims.most(after, color)]
+        if len(absent) > max(_LONGEST_LIST, len(left)) and left:
+            parts.append(f"no {self.noun} but {self.colors(left)}")
+        elif absent:
+            parts.append(f"no {self.colors(absent, 'or')}")
+        return ["the code contains " + ", and ".join(parts)] if parts else []
+
+    def _place_clauses(self, new: Knowledge, after: Knowledge) -> list[str]:
+        claims, groups = self.claims, defaultdict(list)
+        for peg, at_peg in enumerate(claims.at_peg):
+            is_, is_not, left = (
+                [color for _, color in claims.places(side & at_peg)] for side in (*new, ~after.false)
+            )
+            if is_:
+                groups[self.colors(is_)].append(peg + 1)
+            elif len(is_not) > len(left) > 0:
+                groups[self.colors(left, "or")].append(peg + 1)
+            elif is_not:
+                groups["not " + self.colors(is_not, "or")].append(peg + 1)
+        return [
+            f"{numbered('position', pegs)} {'are' if pegs[1:] else 'is'} {what}"
+            for what, pegs in groups.items()
+        ]

@@ -1,0 +1,162 @@
+"""The commands that say why: check and explain."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import click
+
+import keypeg
+from keypeg import Board, Code, Diagnosis, Rating, Repair, RuleChange, Step, rate
+from keypeg.analysis.wording import listed, numbered, sentence
+from keypeg.cli.request import Request, board_argument, command
+from keypeg.cli.screen import counted, rating_in_words, secrets_fit
+from keypeg.counting.results import digits
+from keypeg.game.errors import StopReason, partial_at_interrupt
+
+_FIXES_SHOWN = 4
+_CHANGES = {
+    "repeats-allowed": "if the secret may repeat a colour (--repeats)",
+    "columns-swapped": "if the first number counts the misplaced pegs (--ratings misplaced,exact)",
+    "per-slot-whites": "if every slot whose colour is in the secret earns a white (--feedback per-slot)",
+    "second-number-is-total": "if the second number includes the first (--ratings exact,total)",
+    "more-colors": "if the game has {} more (--colors)",
+}
+
+
+@command
+@board_argument
+@click.option("--secret", metavar="CODE", help="The true secret: lists the rows that were rated wrongly.")
+def check(request: Request, words: Sequence[str], secret: str | None) -> StopReason | None:
+    """Find the wrong row, or the wrong rule, when no secret fits."""
+    board = request.board(words)
+    code = None if secret is None else request.code(secret, board.rules, "--secret")
+    result = partial_at_interrupt(lambda: keypeg.check(board, request.limit))
+    keys, lines = _diagnosis_keys(board, result), list(_diagnosis_lines(board, result))
+    if code is not None:
+        wrong = board.wrong_rows(code)
+        feedback = board.rules.feedback
+        true = [feedback.numbers(rate(code, board.rows[row - 1].guess, feedback)) for row in wrong]
+        keys |= {"wrong_rows": wrong, "true_ratings": true, "secret_fits": board.fits(code)}
+        lines = [*_secret_lines(board, code), *(lines if not wrong else lines[:1])]
+    request.screen.answer(keys, lines)
+    return result.stopped_by
+
+
+@command
+@board_argument
+@click.option("--next", "one_step", is_flag=True, help="Give one step, and keep the answer hidden.")
+@click.option(
+    "--after", type=click.IntRange(0), metavar="N", help="As --next, but the step after the first N."
+)
+def explain(request: Request, words: Sequence[str], one_step: bool, after: int | None) -> StopReason | None:
+    """Show the deductions that lead to the answer."""
+    board = request.board(words)
+    result = partial_at_interrupt(lambda: keypeg.explain(board, request.limit))
+    steps, stopped_by = result.steps, result.stopped_by
+    if one_step or after is not None:
+        step = result.next_step(after or 0)
+        steps, stopped_by = ((), stopped_by) if step is None else ((step,), None)
+    width = min(100, shutil.get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
+    lines = [
+        line
+        for number, step in enumerate(steps, 1 + (after or 0))
+        for line in textwrap.wrap(f"{number}. {step.text}", width, subsequent_indent="   ")
+    ]
+    request.screen.answer(
+        {"steps": list(map(_step_keys, steps)), "stopped_by": stopped_by},
+        lines or ["There is no further step."],
+    )
+    return stopped_by
+
+
+def _step_keys(step: Step) -> dict[str, object]:
+    fact = {name: value for name, value in vars(step.fact).items() if value}
+    if step.fact.count is not None:
+        fact["count"] = digits(step.fact.count)
+    return {"text": step.text, "rows": step.rows, "fact": fact, "kind": step.kind}
+
+
+def _diagnosis_keys(board: Board, result: Diagnosis) -> dict[str, object]:
+    def repair_keys(repair: Repair) -> dict[str, object]:
+        ratings = [list(map(board.rules.feedback.numbers, fix.ratings)) for fix in repair.fixes]
+        return {
+            "rows": repair.rows,
+            "count": digits(repair.count),
+            "ratings": [some if some[1:] else some[0] for some in ratings],
+            "fixes": [
+                {"ratings": some, "slips": fix.slips, "count": digits(fix.count)}
+                for some, fix in zip(ratings, repair.fixes, strict=True)
+            ],
+        }
+
+    def change_keys(change: RuleChange) -> dict[str, object]:
+        extra = {"extra_colors": change.extra_colors} if change.extra_colors else {}
+        return {"change": change.change, "count": digits(change.count), **extra}
+
+    impossible, repairs, changes = result.impossible, result.repairs, result.rules_that_fit
+    return {
+        "consistent": result.consistent,
+        "impossible": None
+        if impossible is None
+        else [{"row": n, "reason": why} for n, why in impossible.items()],
+        "conflict": result.conflict,
+        "repairs": repairs and list(map(repair_keys, repairs)),
+        "recheck": result.recheck,
+        "rules_that_fit": changes and list(map(change_keys, changes)),
+        "stopped_by": result.stopped_by,
+    }
+
+
+def _diagnosis_lines(board: Board, result: Diagnosis) -> Iterator[str]:
+    yield {
+        None: "It is not known whether a secret fits.",
+        True: "The rows agree: at least one secret fits them all.",
+        False: "No secret fits all the rows.",
+    }[result.consistent]
+    for row, reason in (result.impossible or {}).items():
+        yield f"Row {_row(board, row)} is impossible: {reason}."
+    if result.conflict and not result.impossible:
+        yield sentence(
+            f"{numbered('row', result.conflict)} cannot {'all' if result.conflict[2:] else 'both'} be right"
+        )
+    elif result.conflict == () and not result.consistent:
+        yield "The rules allow no code, whatever the rows say. Check the colours, repeats and candidates."
+    if result.repairs and result.recheck:
+        yield f"Re-check row {_row(board, result.recheck)} first."
+        yield ""
+        yield "The smallest repairs, likeliest first:"
+        for repair in result.repairs:
+            yield f"  Without {numbered('row', repair.rows)}, {secrets_fit(repair.count)}."
+            for fix in repair.fixes[:_FIXES_SHOWN]:
+                ratings = _ratings(board, fix.ratings)
+                yield f"    If {ratings} was meant (the slip: {listed(fix.slips)}), {secrets_fit(fix.count)}."
+            if others := repair.fixes[_FIXES_SHOWN:]:
+                yield f"    Or, less likely, as {'; '.join(_ratings(board, fix.ratings) for fix in others)}."
+    if result.rules_that_fit:
+        yield ""
+        yield "The game may have used another rule, though a rule can also fit by chance:"
+        for change in result.rules_that_fit:
+            condition = _CHANGES[change.change].format(counted(change.extra_colors, "colour"))
+            yield f"  {secrets_fit(change.count)} {condition}."
+
+
+def _secret_lines(board: Board, secret: Code) -> Iterator[str]:
+    wrong = board.wrong_rows(secret)
+    for row in wrong:
+        true = rate(secret, board.rows[row - 1].guess, board.rules.feedback)
+        yield f"Row {_row(board, row)} was rated wrongly: it earns {_ratings(board, [true])}."
+    if not wrong:
+        yield f"Every row is rated rightly for {board.rules.spell(secret)}."
+    if not board.without(wrong).fits(secret):
+        yield "The rules do not allow this secret: it repeats a colour, or is not a candidate."
+
+
+def _row(board: Board, number: int) -> str:
+    guess, rating = board.rows[number - 1]
+    return f"{number} ({board.rules.spell(guess)}: {_ratings(board, [rating])})"
+
+
+def _ratings(board: Board, ratings: Sequence[Rating]) -> str:
+    return " and ".join(rating_in_words(rating, board.rules.feedback) for rating in ratings)

@@ -1,0 +1,131 @@
+import json
+import random
+from collections import Counter
+
+import plain
+import pytest
+
+import keypeg
+from keypeg import Board, InputError, Limit, Rules
+
+
+def holds(fact, code, labels):
+    code = [labels[color] for color in code]
+    return (
+        all(code[position - 1] == label for position, label in fact.placed.items())
+        and all(code[position - 1] not in some for position, some in fact.excluded.items())
+        and all(least <= code.count(label) <= most for label, (least, most) in fact.amounts.items())
+    )
+
+
+def assert_sound(board):
+    """Each fact must follow from its own rows and the facts before it. The last gives the count."""
+    steps, feedback = keypeg.explain(board).steps, board.rules.feedback
+    alive = plain.secrets(board)
+    for step in steps:
+        rows = [board.rows[number - 1] for number in step.rows]
+        cited = [code for code in alive if all(plain.rating(code, guess, feedback) == r for guess, r in rows)]
+        if feedback == "white":
+            cited = {tuple(sorted(code)) for code in cited}
+        assert all(holds(step.fact, code, board.rules.colors) for code in cited), step
+        assert step.fact.count in (None, len(cited)), step
+        alive = [
+            code for code in alive if step.fact.count != 0 and holds(step.fact, code, board.rules.colors)
+        ]
+    assert steps[-1].fact.count == len(plain.solutions(board))
+    return steps
+
+
+def textbook(name):
+    (case,) = (case.values[0] for case in plain.cases("textbook") if case.id == name)
+    return keypeg.parse(json.dumps(case))
+
+
+@pytest.mark.parametrize("case", plain.cases("textbook") + plain.cases("real"))
+def test_every_step_on_the_published_boards(case):
+    board = keypeg.parse(json.dumps(case))
+    if len(board.rules.colors) ** board.rules.pegs <= 300_000:
+        assert_sound(board)
+    else:
+        steps, solutions = keypeg.explain(board).steps, list(keypeg.solve(board))
+        assert all(holds(step.fact, code, board.rules.colors) for step in steps for code in solutions)
+        assert steps[-1].fact.count == int(case["count"])
+
+
+def test_every_step_on_small_boards_of_every_kind():
+    for seed in range(500):
+        assert_sound(plain.small_board(seed))
+
+
+@pytest.mark.parametrize("feedback", plain.FEEDBACKS)
+def test_every_step_on_played_and_misrated_games(feedback):
+    kinds = Counter()
+    for seed in range(40):
+        board = plain.played(seed, 4, 6, 3 + seed % 4, feedback, repeats=seed % 3 > 0)
+        stranger = plain.played(seed + 100, 4, 6, seed % 2, feedback).rows
+        kinds.update(step.kind for step in assert_sound(Board(board.rules, board.rows + stranger)))
+    assert kinds["deduction"] > kinds["supposition"] > 0
+
+
+def test_every_step_with_candidates():
+    for seed in range(30):
+        board = plain.played(seed, 3, 4, 2)
+        assert_sound(
+            Board(board.rules, board.rows, candidates=random.Random(seed).sample(plain.secrets(board), 20))
+        )
+
+
+def test_the_682_lock_needs_only_single_rows():
+    steps = assert_sound(keypeg.load(plain.CASES.parents[1] / "examples" / "lock.txt"))
+    assert len(steps) <= 12
+    assert all(step.kind == "deduction" and len(step.rows) <= 1 for step in steps[:-1])
+    assert "042" in steps[-1].text
+
+
+@pytest.mark.parametrize(
+    ("name", "justification"),
+    [
+        ("power-round-2.1", "5^4 = 625"),
+        ("power-round-2.2", "64 + 64 + 64 + 125 = 317"),
+        ("power-round-2.3", "64 + 64 + 64 + 64 = 256"),
+        ("power-round-2.4a", "4!/2! = 12"),
+        ("power-round-2.4b", "3! = 6"),
+        ("power-round-2.4c", "only RBRB and BRBR fit"),
+    ],
+)
+def test_the_power_round_counts_are_justified_briefly(name, justification):
+    steps = keypeg.explain(textbook(name)).steps
+    assert len(steps) <= 12
+    assert justification in steps[-1].text
+
+
+@pytest.mark.parametrize(
+    ("rules", "formula"),
+    [
+        (Rules(4, 10, repeats=False), "10 x 9 x 8 x 7 = 5040"),
+        (Rules(4, 6, feedback="white"), "C(9, 4) = 126"),
+    ],
+)
+def test_an_empty_board_is_counted_by_formula(rules, formula):
+    assert formula in keypeg.explain(Board(rules)).steps[-1].text
+
+
+def test_the_next_step_never_gives_the_answer():
+    explanation = keypeg.explain(keypeg.parse("RGBY 0 4\nGRYB 4 0"))
+    nudges = [explanation.next_step(after) for after in range(len(explanation.steps))]
+    assert "row 2" in nudges[0].text
+    assert not any(step.fact.placed or "GRYB" in step.text for step in nudges)
+    assert explanation.next_step(len(nudges)) is None
+
+
+def test_a_limit_keeps_the_steps_that_need_no_count():
+    board = plain.played(0, 80, 2, 20, "black")
+    zeros = keypeg.Row((2,) * 80, keypeg.Rating(0))
+    explanation = keypeg.explain(Board(Rules(80, 3, feedback="black"), [zeros, *board.rows]), Limit(1))
+    assert explanation.stopped_by == "time"
+    assert explanation.steps[0].rows == (1,)
+
+
+def test_a_board_too_large_to_explain_is_refused():
+    with pytest.raises(InputError, match="Use odds"):
+        keypeg.explain(Board(Rules(1000, 1000)))
