@@ -21,7 +21,7 @@ _CHANGES = {
     "columns-swapped": "if the first number counts the misplaced pegs (--ratings misplaced,exact)",
     "per-slot-whites": "if every slot whose colour is in the secret earns a white (--feedback per-slot)",
     "second-number-is-total": "if the second number includes the first (--ratings exact,total)",
-    "more-colors": "if the game has {} more (--colors)",
+    "more-colors": "if the game has {} (--colors)",
 }
 
 
@@ -138,7 +138,7 @@ def _diagnosis_lines(board: Board, result: Diagnosis) -> Iterator[str]:
         yield ""
         yield "The game may have used another rule, though a rule can also fit by chance:"
         for change in result.rules_that_fit:
-            condition = _CHANGES[change.change].format(counted(change.extra_colors, "colour"))
+            condition = _CHANGES[change.change].format(counted(change.extra_colors, "more colour"))
             yield f"  {secrets_fit(change.count)} {condition}."
 
 

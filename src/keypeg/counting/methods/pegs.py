@@ -37,7 +37,8 @@ def cost(model: Model) -> float:
     entries = np.where(sizes == np.arange(clues.pegs + 1), forward, backward)
     options = sum(map(len, blacks.steps)) / clues.pegs
     outer = blacks.select(slice(_inner_rows(model, blacks), None))
-    seconds = diagram_cost(outer) + clues.pegs * 5e-4
+    # The outer diagram has the most rows, and the forecast overrates how soon their bounds prune it.
+    seconds = 5 * diagram_cost(outer) + clues.pegs * 5e-4
     if clues.binds_histogram:
         groups, lists, pairs = len(model.groups), _width(outer), _pairs(model)
         log_nodes = np.array([math.log(math.comb(size + groups - 1, size)) for size in sizes.tolist()])
