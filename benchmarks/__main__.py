@@ -6,12 +6,13 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one thread each means one, and NumPy reads this on import
 
-from benchmarks import analysis, counting
+from benchmarks import analysis, counting, formulas
 
 PARTS = {
     "processes": counting.processes,
     "unlisted": counting.unlisted,
     "analysis": analysis.answers,
+    "formulas": formulas.through_boards,
     "peers": counting.peers,
 }
 

@@ -82,3 +82,26 @@ def cases(name):
     if not path.exists():
         return [pytest.param(None, marks=pytest.mark.skip(reason=f"{path.name} is not here"))]
     return [pytest.param(case, id=case["name"]) for case in json.loads(path.read_text(encoding="utf-8"))]
+
+
+def models(variables, clauses):
+    """Every assignment that satisfies the clauses, in order."""
+    assignments = itertools.product(*((-variable, variable) for variable in range(1, variables + 1)))
+    return [each for each in assignments if all(set(each) & set(clause) for clause in clauses)]
+
+
+def small_formula(seed):
+    """Empty, unit, long and tautological clauses, repeated literals, unused variables, and no clauses."""
+    rng = random.Random(seed)
+    variables = rng.randint(0, 7)
+    lengths = rng.choices(range(8), [1, 4, 8, 14, 6, 4, 2, 2], k=rng.choice([0, 1, 2, 3, 5, 8]))
+    literals = [sign * variable for variable in range(1, variables + 1) for sign in (1, -1)]
+    return variables, [rng.choices(literals, k=length if literals else 0) for length in lengths]
+
+
+def shuffled(board, seed):
+    """The same board with its pegs, colours and rows in another order."""
+    rng = random.Random(seed)
+    pegs, colors = (rng.sample(range(size), size) for size in (board.rules.pegs, len(board.rules.colors)))
+    rows = [Row(tuple(colors[guess[peg]] for peg in pegs), rating) for guess, rating in board.rows]
+    return Board(board.rules, rng.sample(rows, len(rows)))

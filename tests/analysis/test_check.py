@@ -55,6 +55,7 @@ def test_conflicts_and_repairs_equal_brute_force(monkeypatch, as_if_large):
     if as_if_large:
         monkeypatch.setattr(conflicts, "_TALLY_SECONDS", 0)
         monkeypatch.setattr(conflicts, "_SEARCH_SECONDS", 0)
+        monkeypatch.setattr(conflicts, "_FEW_ROWS", 3)
         monkeypatch.setattr(repairs, "FEW", 1)
     assert {assert_like_brute_force(misrated(seed)) for seed in range(150)} >= {0, 1, 2, 3}
 
@@ -131,3 +132,15 @@ def test_the_wrong_row_of_a_board_too_large_to_list_is_among_the_repairs():
 def test_a_limit_leaves_the_unknown_parts_empty():
     result = keypeg.check(plain.played(0, 80, 2, 20, "black"), Limit(0.1))
     assert (result.consistent, result.conflict, result.stopped_by) == (None, None, "time")
+
+
+def test_one_wrong_row_among_a_thousand():
+    board = plain.played(0, 4, 6, 1000)
+    wrong = next(
+        row
+        for row in plain.played(1, 4, 6, 9).rows
+        if not plain.solutions(Board(board.rules, [row, *board.rows]))
+    )
+    result = keypeg.check(Board(board.rules, [*board.rows, wrong]))
+    assert [repair.rows for repair in result.repairs] == [(1001,)]
+    assert 1001 in result.conflict

@@ -1,4 +1,6 @@
 import json
+import os
+import shlex
 import subprocess
 import sys
 
@@ -146,3 +148,19 @@ def test_a_limit_gives_status_3_and_no_count(tmp_path, command, key, value):
     )
     assert result[key] == value
     assert "count" not in result
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status"), [("- <&-", 2), ("RRBB=1,1 >&-", 0), ("RRBB=1,1 >/dev/full", 2)]
+)
+def test_closed_or_full_streams_give_no_traceback(redirection, status):
+    if "/dev/full" in redirection and not os.path.exists("/dev/full"):
+        pytest.skip("this system has no full device")
+    run = subprocess.run(
+        f"{shlex.join(KEYPEG)} count {redirection}", shell=True, capture_output=True, text=True
+    )
+    assert (run.returncode, "Traceback" in run.stderr) == (status, False)
+
+
+def test_odds_of_too_many_digits_are_refused_as_json():
+    assert "--json" in keypeg("odds", "--pegs", 6000, "--colors", 10, "--json", status=2).stderr

@@ -1,7 +1,6 @@
 """Laws that hold for every board, on boards too large to list."""
 
 import math
-import random
 
 import plain
 import pytest
@@ -26,11 +25,8 @@ SHAPES = [
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 @pytest.mark.parametrize("seed", range(2))
 def test_permuting_pegs_colours_and_rows_keeps_the_count(shape, seed):
-    board, rng = plain.played(seed, *shape), random.Random(seed)
-    pegs, colors = (rng.sample(range(size), size) for size in shape[:2])
-    rows = [Row(tuple(colors[guess[peg]] for peg in pegs), rating) for guess, rating in board.rows]
-    rng.shuffle(rows)
-    assert keypeg.count(Board(board.rules, rows)).exact == keypeg.count(board).exact > 0
+    board = plain.played(seed, *shape)
+    assert keypeg.count(plain.shuffled(board, seed)).exact == keypeg.count(board).exact > 0
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
@@ -57,3 +53,18 @@ def test_white_feedback_counts_multisets_and_their_orders_at_a_thousand_pegs():
 
 def test_a_result_of_five_thousand_digits_can_be_shown():
     assert "1" + "0" * 5000 + "," in repr(keypeg.count(Board(Rules(5000, 10))))
+
+
+def test_thousands_of_distinct_pegs_need_no_table():
+    assert keypeg.count(Board(Rules(2000, 1999, repeats=False))).exact == 0
+    board = Board(Rules(1001, 1001, repeats=False))
+    assert keypeg.count(board).exact == math.factorial(1001)
+    assert board.fits(*keypeg.sample(board, seed=0))
+
+
+def test_distinct_codes_are_numbered_without_a_table(monkeypatch):
+    monkeypatch.setattr("keypeg.counting.planner._INSTANT", 0)
+    board = Board(Rules(3, 5, repeats=False))
+    assert list(keypeg.solve(board)) == plain.solutions(board)
+    odds = keypeg.odds(board)
+    assert (odds.count.method, odds.positions[2]["4"]) == ("distinct", 12)

@@ -92,3 +92,18 @@ def test_a_board_beyond_every_method_ends_by_itself(monkeypatch):
     assert keypeg.count(board).stopped_by == "size"
     with pytest.raises(LimitReached, match="beyond every exact method"):
         keypeg.odds(board)
+
+
+def test_bounds_that_meet_are_an_exact_count():
+    result = keypeg.count(keypeg.parse("0 0", colors=1, feedback="black"), Limit(0))
+    assert (result.exact, result.method) == (0, "bounds")
+
+
+def test_many_samples_of_a_small_board_keep_to_the_memory_limit():
+    with pytest.raises(LimitReached, match="memory"):
+        keypeg.sample(plain.played(0, 4, 6, 0), 12_000_000, Limit(memory_mb=5))
+
+
+def test_unguessed_colours_are_not_copied_for_every_peg():
+    board = plain.played(0, 1000, 100_000, 2, "black")
+    assert keypeg.unique(board, Limit(memory_mb=400), method="cp-sat").verdict == "many"

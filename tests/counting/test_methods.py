@@ -86,6 +86,7 @@ def test_tables_cut_into_tiny_slices_on_many_threads_count_the_same(monkeypatch)
         ((10, 13, 2, "black", False), ["pegs", "rooks"]),
         ((30, 2, 9, "black"), ["pegs", "halves", "cp-sat"]),
         ((12, 8, 9, "standard"), ["pegs", "halves", "cp-sat"]),
+        ((20, 2, 6, "black"), ["pegs", "sparse"]),
         ((14, 9, 6, "white"), ["colors", "cp-sat"]),
     ],
 )

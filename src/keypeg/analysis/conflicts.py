@@ -9,6 +9,7 @@ from keypeg.counting.methods import bitset
 
 _TALLY_SECONDS = 1.0
 _SEARCH_SECONDS = 0.3
+_FEW_ROWS = 40
 
 
 def minimal_conflict(oracle: Oracle, rows: frozenset[int]) -> tuple[int, ...]:
@@ -16,6 +17,8 @@ def minimal_conflict(oracle: Oracle, rows: frozenset[int]) -> tuple[int, ...]:
 
     Where codes are few, small sets are tried first, since they are the easiest to check by eye.
     """
+    if len(rows) > _FEW_ROWS:
+        rows = _some_conflict(oracle, rows)
     seconds = _SEARCH_SECONDS
     for size in range(len(rows)):
         seconds -= math.comb(len(rows), size) * (bitset.cost(oracle.board) / 2 + 2e-4)
@@ -28,6 +31,14 @@ def minimal_conflict(oracle: Oracle, rows: frozenset[int]) -> tuple[int, ...]:
         if not oracle.agree(rows - {row}):
             rows -= {row}
     return tuple(sorted(rows))
+
+
+def _some_conflict(oracle: Oracle, rows: frozenset[int]) -> frozenset[int]:
+    """Add rows that refute the secret in hand until none is left."""
+    chosen: frozenset[int] = frozenset()
+    while (agreeing := oracle.agreeing_with(chosen)) is not None:
+        chosen |= {min(rows - agreeing)}
+    return chosen
 
 
 def smallest_repairs(oracle: Oracle, conflict: tuple[int, ...]) -> list[tuple[int, ...]]:

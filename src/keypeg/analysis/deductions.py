@@ -9,6 +9,7 @@ from typing import NamedTuple
 from keypeg.analysis.knowledge import Knowledge
 from keypeg.analysis.wording import Wording, number
 from keypeg.game import Board, Feedback
+from keypeg.jobs import Job
 
 _MOST_ROWS_TOGETHER = {2: 40, 3: 12}  # on boards with more rows, nobody tries every pair or triple
 
@@ -45,8 +46,8 @@ class _Tally(NamedTuple):
 
 
 class Deductions:
-    def __init__(self, board: Board, words: Wording) -> None:
-        self._board, self._words, self._claims = board, words, words.claims
+    def __init__(self, board: Board, words: Wording, job: Job) -> None:
+        self._board, self._words, self._claims, self._job = board, words, words.claims, job
         feedback = board.rules.feedback
         # A row that is repeated has nothing to add.
         rows = sorted({row: n for n, row in reversed(list(enumerate(board.rows, 1)))}.values())
@@ -73,6 +74,7 @@ class Deductions:
                     self.joint.append(Rule(numbers, partial(self._crowd, list(some))))
 
     def _total(self, row: int) -> _Tally:
+        self._job.check()
         guess, rating = self._board.rows[row - 1]
         copies = Counter(guess)
         if self._board.rules.feedback is Feedback.PER_SLOT:
@@ -85,6 +87,7 @@ class Deductions:
         return _Tally(row, layers, rating.total, "right")
 
     def _blacks(self, row: int) -> _Tally:
+        self._job.check()
         guess, rating = self._board.rows[row - 1]
         return _Tally(row, [self._claims.of_code(guess) & self._claims.all_places], rating.black, "in place")
 

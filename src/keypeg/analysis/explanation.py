@@ -73,34 +73,34 @@ def explain(board: Board, limit: Limit | None = None) -> Explanation:
             f"the limit for an explanation is {MAX_EXPLAINED_CELLS:,} pegs times colours, "
             f"and {MAX_EXPLAINED_ROWS} rows. Use odds instead."
         )
-    job = Job(limit)
-    explainer = _Explainer(board, job)
+    steps: list[Step] = []
     try:
-        explainer.work()
+        _Explainer(board, Job(limit), steps).work()
     except LimitReached as stop:
-        return Explanation(steps=tuple(explainer.steps), stopped_by=stop.reason)
+        return Explanation(steps=tuple(steps), stopped_by=stop.reason)
     except KeyboardInterrupt:
-        raise Interrupted(Explanation(steps=tuple(explainer.steps), stopped_by="interrupt")) from None
-    return Explanation(steps=tuple(explainer.steps))
+        raise Interrupted(Explanation(steps=tuple(steps), stopped_by="interrupt")) from None
+    return Explanation(steps=tuple(steps))
 
 
 class _Explainer:
-    def __init__(self, board: Board, job: Job) -> None:
+    def __init__(self, board: Board, job: Job, steps: list[Step]) -> None:
+        """`steps` always holds the best true chain so far."""
         self._board, self._job, self._oracle = board, job, Oracle(board, job)
         self._reasoner = Reasoner(board, job)
         self._claims, self._words = self._reasoner.claims, self._reasoner.words
         self._rows = tuple(sorted(self._oracle.rows))
         self._count, self._solutions = 0, list[Code]()
-        self.steps: list[Step] = []
+        self._steps = steps
 
     def work(self) -> None:
         reasoner, start = self._reasoner, self._claims.settle(self._claims.start())
         if not isinstance(start, Knowledge):
             text = "The secret may not repeat, and there is too little to choose from. So no secret fits."
-            self.steps = [Step(text=text, rows=(), fact=Fact(count=0), kind="conclusion")]
+            self._steps[:] = [Step(text=text, rows=(), fact=Fact(count=0), kind="conclusion")]
             return
         # Plain deductions need no counting, so they stand even if a limit stops the rest.
-        self.steps = list(map(self._step, reasoner.deduce(start)))
+        self._steps[:] = list(map(self._step, reasoner.deduce(start)))
         solutions = self._oracle.solutions(self._board, FEW + 1)
         count = len(solutions) if len(solutions) <= FEW else self._oracle.count(self._board)
         possible = self._possible(solutions, count)
@@ -110,11 +110,13 @@ class _Explainer:
             chain = reasoner.reason(start, possible, lambda known: bool(self._closing(known)))
             reached = end(chain, start)
         chain = reasoner.prune(chain, start, lambda known: self._as_good(known, reached))
-        self.steps = list(map(self._step, chain))
+        self._steps[:] = list(map(self._step, chain))
         if reached is None:
-            self.steps.append(Step(text="So no secret fits.", rows=(), fact=Fact(count=0), kind="conclusion"))
+            self._steps.append(
+                Step(text="So no secret fits.", rows=(), fact=Fact(count=0), kind="conclusion")
+            )
         else:
-            self.steps += self._ending(end(chain, start) or reached, possible)
+            self._steps += self._ending(end(chain, start) or reached, possible)
 
     def _possible(self, solutions: list[Code], count: int) -> Knowledge:
         """The claims that some solution is known to make true, and to make false. Exact for positions."""
@@ -209,7 +211,7 @@ class _Explainer:
             text = f"No short argument goes further, but a full search shows that {shown}."
             yield Step(text=text, rows=self._rows, fact=_fact(claims, missed, known), kind="search")
             known = known.plus(missed)
-        certain = words.summary(known) if count > 1 and len(self.steps) > 1 else ""
+        certain = words.summary(known) if count > 1 and len(self._steps) > 1 else ""
         fit = {0: "no secret fits", 1: "one code fits"}.get(count) or f"{digits(count)} codes fit"
         text = f"A full search shows that {fit}" + (f": {words.codes(self._solutions)}." if few else ".")
         yield replace(last, text=f"In all, {certain}. {text}" if certain else text, kind="search")

@@ -23,15 +23,18 @@ class Oracle:
         return list(islice(stream(Plan(board, self.job, Need.NUMBERS)), most))
 
     def agree(self, rows: Collection[int]) -> bool:
-        """Whether some secret fits these rows. An answer also settles every subset or superset."""
+        """Whether some secret fits these rows."""
+        return self.agreeing_with(frozenset(rows)) is not None
+
+    def agreeing_with(self, rows: frozenset[int]) -> frozenset[int] | None:
+        """Every row that one secret fits along with these. An answer also settles subsets or supersets."""
         self.job.check()
-        rows = frozenset(rows)
-        if any(rows <= known for known in self._agreeing):
-            return True
-        if any(rows >= known for known in self._clashing):
-            return False
-        if found := self.solutions(self.board.without(self.rows - rows), 1):
-            self._agreeing.append(self.rows.difference(self.board.wrong_rows(found[0])))
-        else:
+        for known in self._agreeing:
+            if rows <= known:
+                return known
+        if not any(rows >= known for known in self._clashing):
+            for secret in self.solutions(self.board.without(self.rows - rows), 1):
+                self._agreeing.append(self.rows.difference(self.board.wrong_rows(secret)))
+                return self._agreeing[-1]
             self._clashing.append(rows)
-        return bool(found)
+        return None

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import count
 
 from keypeg.analysis.oracle import Oracle
 from keypeg.game import Board, Feedback, Rating, Row
+from keypeg.game.rules import with_more_colors
 from keypeg.game.sizes import MAX_COLORS
 
 
@@ -43,13 +44,11 @@ def _changed(board: Board) -> Iterator[tuple[str, Board]]:
 def _more_colors(oracle: Oracle) -> Iterator[RuleChange]:
     """With repeats, one new colour can stand in for any number of them. Without, a peg each is the most."""
     board, rules = oracle.board, oracle.board.rules
-    taken = set(rules.colors)
 
     def widened(extra: int) -> Board:
-        fresh = islice((label for label in map(str, count()) if label not in taken), extra)
-        return Board(replace(rules, colors=(*rules.colors, *fresh)), board.rows, candidates=board.candidates)
+        return Board(with_more_colors(rules, extra), board.rows, candidates=board.candidates)
 
-    most = min(1 if rules.repeats else rules.pegs, MAX_COLORS - len(taken))
+    most = min(1 if rules.repeats else rules.pegs, MAX_COLORS - len(rules.colors))
     if most and oracle.solutions(widened(most), 1):
         extra = next(extra for extra in count(1) if oracle.solutions(widened(extra), 1))
         yield RuleChange(change="more-colors", count=oracle.count(widened(extra)), extra_colors=extra)

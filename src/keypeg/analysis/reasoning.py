@@ -48,14 +48,13 @@ class Reasoner:
     def __init__(self, board: Board, job: Job) -> None:
         self.words, self._job = Wording(board), job
         self.claims = self.words.claims
-        self._deductions = Deductions(board, self.words)
+        self._deductions = Deductions(board, self.words, job)
         self._rules = self._deductions.simple + self._deductions.joint
 
     def deduce(self, known: Knowledge, rules: Sequence[Rule] | None = None) -> list[Link]:
         """Always the easiest rule that applies, until none does or the knowledge contradicts itself."""
         chain: list[Link] = []
         while (now := end(chain, known)) is not None:
-            self._job.check()
             links = (self._play(rule, now) for rule in rules or self._rules)
             if (link := next(filter(None, links), None)) is None:
                 break
@@ -85,7 +84,6 @@ class Reasoner:
         """Drop every move that the end can do without, the longest first."""
         last_first = [link.move for link in reversed(chain)] if len(chain) <= _LONGEST_PRUNED else []
         for dropped in sorted(last_first, key=lambda move: (isinstance(move, Rule), -len(move.rows))):
-            self._job.check()
             shorter = self.replay([link.move for link in chain if link.move is not dropped], known)
             if len(shorter) < len(chain) and enough(end(shorter, known)):
                 chain = shorter
@@ -135,6 +133,7 @@ class Reasoner:
         return start and end(self.deduce(start), start)
 
     def _play(self, move: Move, known: Knowledge) -> Link | None:
+        self._job.check()
         finding = move.apply(known) if isinstance(move, Rule) else self._refute(move, known)
         if finding is None:
             return None
@@ -152,7 +151,10 @@ class Reasoner:
 
     def _best_supposition(self, known: Knowledge, possible: Knowledge, depth: int) -> Link | None:
         """The refutation with the fewest rows and moves, among the simplest kind that has any."""
-        starts = [(supposed, self.claims.add(known, supposed)) for supposed in self._doubts(known, possible)]
+        starts = []
+        for supposed in self._doubts(known, possible):
+            self._job.check()
+            starts.append((supposed, self.claims.add(known, supposed)))
         searches: list[Callable[[Knowledge], list[Link]]] = [
             partial(self.deduce, rules=self._deductions.simple),
             self.deduce,

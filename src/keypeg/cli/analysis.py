@@ -66,7 +66,7 @@ def explain(request: Request, words: Sequence[str], one_step: bool, after: int |
     ]
     request.screen.answer(
         {"steps": list(map(_step_keys, steps)), "stopped_by": stopped_by},
-        lines or ["There is no further step."],
+        lines or ["There is no further step."] * (not stopped_by),
     )
     return stopped_by
 

@@ -14,7 +14,7 @@ import keypeg
 
 COMMANDS = {
     "count": "counting",
-    "solve": "counting",
+    "solve": "solving",
     "unique": "counting",
     "sample": "counting",
     "odds": "counting",
@@ -22,6 +22,11 @@ COMMANDS = {
     "explain": "analysis",
     "score": "boards",
     "convert": "boards",
+    "reduce": "reductions",
+    "isolate": "reductions",
+    "pad": "reductions",
+    "translate": "reductions",
+    "export": "reductions",
 }
 """Each command, with the module that holds it."""
 
@@ -51,6 +56,9 @@ def app() -> None:
 
 
 def main() -> NoReturn:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

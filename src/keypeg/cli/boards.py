@@ -1,10 +1,10 @@
 """The commands that need no search: score and convert."""
 
-import sys
 from collections.abc import Sequence
 
 import click
 
+from keypeg.cli.files import output_option
 from keypeg.cli.request import Request, board_argument, command
 from keypeg.cli.screen import rating_in_words
 from keypeg.game import rate
@@ -34,9 +34,9 @@ def score(request: Request, secret: str, guess: str) -> None:
     default="json",
     help="What to write.",
 )
-def convert(request: Request, words: Sequence[str], form: str) -> None:
+@output_option
+def convert(request: Request, words: Sequence[str], form: str, output: str | None) -> None:
     """Show how a board was read, as a file that reads back the same."""
     board = request.board(words)
-    written = write_board(board, "json" if request.screen.as_json else form)
     request.screen.preamble_aside()
-    sys.stdout.buffer.write(written.encode())
+    request.deliver(write_board(board, "json" if request.screen.as_json else form, request.carried), output)

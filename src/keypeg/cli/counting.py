@@ -1,8 +1,5 @@
-"""The commands about a board's solutions: count, solve, unique, sample and odds."""
+"""The commands about a board's solutions: count, unique, sample and odds."""
 
-import json
-import sys
-import time
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
@@ -10,7 +7,8 @@ from functools import cache
 import click
 
 import keypeg
-from keypeg import Board, Count, LimitReached, Odds
+from keypeg import Board, Count, InputError, LimitReached, Odds
+from keypeg.cli import competition
 from keypeg.cli.request import Request, board_argument, command
 from keypeg.cli.screen import counted, secrets_fit
 from keypeg.counting.bounds import Evidence
@@ -19,86 +17,41 @@ from keypeg.counting.results import digits
 from keypeg.game.errors import StopReason, partial_at_interrupt
 from keypeg.notation import code_json
 
-_method_option = click.option("--method", help=f"Force one of {', '.join(METHODS)}.")
-_wrong_rows_option = click.option(
+method_option = click.option("--method", help=f"Force one of {', '.join(METHODS)}.")
+wrong_rows_option = click.option(
     "--wrong-rows", default=0, metavar="K", help="Take the secrets that disagree with exactly K rows."
 )
 
+_MOST_ODDS_DIGITS = 100_000_000
 _TRY_CHECK = "To find the wrong row or rule, run keypeg check on this board."
-_NOTHING_FITS = f"No secret fits. {_TRY_CHECK}"
-_SHOWN_ON_A_TERMINAL = 100
-_FLUSH_SECONDS = 0.05
+NOTHING_FITS = f"No secret fits. {_TRY_CHECK}"
 
 
 @command
 @board_argument
-@_wrong_rows_option
-@_method_option
-def count(request: Request, words: Sequence[str], wrong_rows: int, method: str | None) -> StopReason | None:
+@wrong_rows_option
+@competition.option
+@method_option
+def count(
+    request: Request, words: Sequence[str], wrong_rows: int, competing: bool, method: str | None
+) -> StopReason | None:
     """Count the secrets that fit a board."""
     board = request.board(words)
+    competition.check_format(request, competing)
     result = partial_at_interrupt(
         lambda: keypeg.count(board, request.limit, wrong_rows=wrong_rows, method=method, seed=request.seed)
     )
-    request.screen.answer(_count_keys(result), _count_lines(result, wrong_rows))
+    if competing:
+        return competition.print_count(result)
+    request.screen.answer(
+        _count_keys(result) | advice(not result.upper and not wrong_rows), _count_lines(result, wrong_rows)
+    )
     return result.stopped_by
 
 
 @command
 @board_argument
-@click.option("--limit", "most", type=click.IntRange(0), metavar="K", help="List at most this many.")
-@click.option("--other-than", multiple=True, metavar="CODE", help="Leave this code out. May be repeated.")
-@_wrong_rows_option
-@_method_option
-def solve(
-    request: Request,
-    words: Sequence[str],
-    most: int | None,
-    other_than: Sequence[str],
-    wrong_rows: int,
-    method: str | None,
-) -> StopReason | None:
-    """List the secrets that fit a board, as they are found."""
-    board, screen = request.board(words), request.screen
-    known = [request.code(text, board.rules, "--other-than") for text in other_than]
-    codes = keypeg.solve(board, request.limit, other_than=known, wrong_rows=wrong_rows, method=method)
-    if most is None and sys.stdout.isatty() and not screen.as_json:
-        most = _SHOWN_ON_A_TERMINAL
-    screen.preamble_aside()
-    sys.stdout.write('{"solutions": [' * screen.as_json)
-    listed, complete, flushed = 0, False, 0.0
-    stopped_by: StopReason | None = None
-    try:
-        for code in codes:
-            if listed == most:
-                break
-            if screen.as_json:
-                sys.stdout.write(", " * (listed > 0) + json.dumps(code_json(board.rules, code)))
-            else:
-                screen.line(board.rules.spell(code))
-            listed += 1
-            if time.monotonic() - flushed > _FLUSH_SECONDS:
-                sys.stdout.flush()
-                flushed = time.monotonic()
-        else:
-            complete = True
-    except LimitReached as stop:
-        stopped_by = None if listed == most else stop.reason
-    except KeyboardInterrupt:
-        stopped_by = "interrupt"
-    nothing_fits = complete and not listed and not known
-    if screen.as_json:
-        print("], " + json.dumps({"complete": complete} | _advice(nothing_fits) | screen.context)[1:])
-    elif complete and not listed:
-        screen.warn(_NOTHING_FITS if nothing_fits else "No other secret fits.")
-    elif not complete and not stopped_by:
-        screen.warn(f"Stopped after {counted(listed, 'solution')}. A higher --limit lists any others.")
-    return stopped_by
-
-
-@command
-@board_argument
-@_method_option
+@method_option
 def unique(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
     """Say whether no secret fits a board, exactly one, or many."""
     board = request.board(words)
@@ -108,7 +61,7 @@ def unique(request: Request, words: Sequence[str], method: str | None) -> StopRe
         result = keypeg.Uniqueness(verdict="unknown", solutions=(), stopped_by="interrupt")
     codes = " and ".join(map(board.rules.spell, result.solutions))
     line = {
-        "none": _NOTHING_FITS,
+        "none": NOTHING_FITS,
         "unique": f"Unique: only {codes} fits.",
         "many": f"Many: more than one secret fits, such as {codes}.",
         "unknown": f"Unknown: {codes} fits, and others may."
@@ -116,14 +69,15 @@ def unique(request: Request, words: Sequence[str], method: str | None) -> StopRe
         else "Unknown: no secret was found in time.",
     }[result.verdict]
     solutions = [code_json(board.rules, code) for code in result.solutions]
-    request.screen.answer({"verdict": result.verdict, "solutions": solutions}, [line])
+    keys = {"verdict": result.verdict, "solutions": solutions, "stopped_by": result.stopped_by}
+    request.screen.answer({**keys, **advice(result.verdict == "none")}, [line])
     return result.stopped_by
 
 
 @command
 @board_argument
 @click.option("-n", "samples", default=1, metavar="K", help="How many to draw.")
-@_method_option
+@method_option
 def sample(request: Request, words: Sequence[str], samples: int, method: str | None) -> StopReason | None:
     """Draw secrets that fit a board, uniformly and independently."""
     board, screen = request.board(words), request.screen
@@ -135,7 +89,7 @@ def sample(request: Request, words: Sequence[str], samples: int, method: str | N
     if screen.as_json:
         screen.answer({"solutions": [code_json(board.rules, code) for code in codes]}, [])
     elif samples and not codes:
-        screen.warn(_NOTHING_FITS)
+        screen.warn(NOTHING_FITS)
     else:
         for code in codes:
             screen.line(board.rules.spell(code))
@@ -144,7 +98,7 @@ def sample(request: Request, words: Sequence[str], samples: int, method: str | N
 
 @command
 @board_argument
-@_method_option
+@method_option
 def odds(request: Request, words: Sequence[str], method: str | None) -> StopReason | None:
     """Show how many of the secrets that fit put each colour at each position."""
     board = request.board(words)
@@ -152,9 +106,17 @@ def odds(request: Request, words: Sequence[str], method: str | None) -> StopReas
         result = keypeg.odds(board, request.limit, method=method)
     except (LimitReached, KeyboardInterrupt) as stop:
         return _answer_with_bounds(request, board, stop, {"positions": None})
+    if not request.screen.as_json:
+        request.screen.answer({}, _odds_lines(result))
+        return None
+    if (
+        sum(codes.bit_length() for peg in result.positions for codes in peg.values())
+        > _MOST_ODDS_DIGITS * 3.33
+    ):
+        raise InputError(f"the limit for odds in JSON is {_MOST_ODDS_DIGITS:,} digits. Leave out --json.")
     spell = cache(digits)
     positions = [{label: spell(codes) for label, codes in peg.items()} for peg in result.positions]
-    request.screen.answer(_count_keys(result.count) | {"positions": positions}, _odds_lines(result))
+    request.screen.answer(_count_keys(result.count) | {"positions": positions}, [])
     return None
 
 
@@ -177,10 +139,10 @@ def _count_keys(result: Count) -> dict[str, object]:
     if result.estimate is not None:
         value, *interval = map(digits, result.estimate)
         keys |= {"estimate": value, "interval": interval, "confidence": 0.95}
-    return keys | {"stopped_by": result.stopped_by, "method": result.method} | _advice(not result.upper)
+    return keys | {"stopped_by": result.stopped_by, "method": result.method}
 
 
-def _advice(nothing_fits: bool) -> dict[str, object]:
+def advice(nothing_fits: bool) -> dict[str, object]:
     return {"advice": _TRY_CHECK} if nothing_fits else {}
 
 
@@ -194,7 +156,7 @@ def _count_lines(result: Count, wrong_rows: int = 0) -> Iterator[str]:
         return
     but = f" all but exactly {counted(wrong_rows, 'row')}" if wrong_rows else ""
     yield f"{secrets_fit(result.exact)}{but} (exact, by the {result.method} method)."
-    if not result.exact:
+    if not result.exact and not wrong_rows:
         yield _TRY_CHECK
     if result.ordered is not None:
         yield f"That counts multisets of colours. As ordered codes: {digits(result.ordered)}."

@@ -12,6 +12,7 @@ from typing import Any
 import click
 from click import Option
 
+from keypeg.cli.files import write_text
 from keypeg.cli.screen import Screen
 from keypeg.game import Board, Code, InputError, LimitReached, Rules, quoted
 from keypeg.game.errors import StopReason
@@ -49,6 +50,7 @@ class Request:
         self.flags = Flags(**{field.name: take(field.name) for field in fields(Flags)})
         self.screen = Screen(take("json"))
         self.seed: int | None = take("seed")
+        self.carried: dict[str, Any] = {}
 
     @property
     def limit(self) -> Limit:
@@ -71,7 +73,13 @@ class Request:
         else:
             reading = read_file(files[0], self.flags)
         self.screen.describe(reading.board.rules, reading.notes)
+        self.carried = reading.carried
         return reading.board
+
+    def deliver(self, text: str, output: str | None) -> None:
+        write_text(output, text)
+        if self.screen.as_json and output not in (None, "-"):
+            self.screen.answer({"written": output}, [])
 
     @staticmethod
     def code(text: str, rules: Rules, flag: str) -> Code:
@@ -103,6 +111,10 @@ def command(work: Callable[..., StopReason | None]) -> click.Command:
         except BrokenPipeError:  # the reader has all that it wants, as with `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return
+        except OSError as error:
+            Screen.warn(f"the system refused this: {quoted(error, 200)}. Check the disk space and memory.")
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(2)
         if stopped_by is not None:
             Screen.warn(str(LimitReached(stopped_by)))
             sys.exit(130 if stopped_by == "interrupt" else 3)

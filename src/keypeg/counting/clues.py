@@ -111,15 +111,14 @@ class Clues:
     def total_targets(self) -> Array:
         return self.totals if self.rules.feedback.tells_colors else self.totals[:0]
 
-    def amounts(self, group: Group) -> Array:
-        """The numbers of pegs that a group can fill without passing a total or leaving too few for one."""
-        pegs = np.arange((self.pegs if self.rules.repeats else min(self.pegs, len(group.colors))) + 1)
-        self._job.reserve(len(pegs) * self.rows * 24)
-        shared = self.shared(group, pegs)
-        possible = shared <= self.total_targets
-        if self.rules.feedback is not Feedback.PER_SLOT:
-            possible &= pegs[:, None] - shared <= self.pegs - self.total_targets
-        return np.asarray(pegs[possible.all(axis=1)])
+    def most(self, group: Group) -> int:
+        """The most pegs that a group can fill without passing a total or leaving too few for one."""
+        most = self.pegs if self.rules.repeats else min(self.pegs, len(group.colors))
+        totals = self.total_targets
+        guessed = group.guessed[: len(totals)]
+        if self.rules.feedback is Feedback.PER_SLOT:
+            return 0 if (guessed > totals).any() else most
+        return int(np.where(guessed > totals, totals, guessed + self.pegs - totals).min(initial=most))
 
     def choices(self, groups: Sequence[Group] | None = None) -> list[Choices]:
         """Each peg's options: the groups, or else the colours of its column and one option for the rest."""

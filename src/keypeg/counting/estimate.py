@@ -91,9 +91,7 @@ class Estimator:
     def _stock(self, particles: int) -> Stock:
         histograms, different = self._model.histograms, 1 + particles // _PARTICLES_A_HISTOGRAM
         drawn = np.array([histograms.orders.draw(self._random) for _ in range(_SWARMS * different)])
-        left = histograms.amounts_of(drawn).reshape(_SWARMS, different, -1)[
-            :, np.arange(particles) % different
-        ]
+        left = drawn.reshape(_SWARMS, different, -1)[:, np.arange(particles) % different]
         return Stock(left, [peg.groups for peg in self._model.choices])
 
     def _fitting(self, options: Array) -> Array:

@@ -17,16 +17,16 @@ from keypeg.jobs import Job
 
 
 class Histograms:
-    """One step a group: an amount adds itself to the pegs filled, and its share to each row's total."""
+    """One step a group, whose option k fills k pegs and adds their share to each row's total."""
 
     def __init__(self, clues: Clues, groups: Sequence[Group], job: Job) -> None:
         self.groups, self._rules, self._job = groups, clues.rules, job
-        self.amounts = [clues.amounts(group) for group in groups]
-        job.reserve(sum(map(len, self.amounts)) * (clues.rows + 1) * 64)
-        steps = [
-            np.column_stack([amounts, clues.shared(group, amounts)])
-            for group, amounts in zip(groups, self.amounts, strict=True)
-        ]
+        most = [clues.most(group) for group in groups]
+        job.reserve((sum(most) + len(most)) * (clues.rows + 1) * 64)
+        steps = []
+        for group, pegs in zip(groups, most, strict=True):
+            job.check()
+            steps.append(np.column_stack([amounts := np.arange(pegs + 1), clues.shared(group, amounts)]))
         self.sums = Sums(steps, np.array([[clues.pegs, *clues.total_targets]]))
 
     @cached_property
@@ -41,12 +41,7 @@ class Histograms:
     def listed(self) -> Array:
         """As [histogram, group]."""
         self._job.reserve(min(self.count, 2**80) * len(self.groups) * 16)
-        return self.amounts_of(list_paths(self.diagram, self._job))
-
-    def amounts_of(self, options: Array) -> Array:
-        """The histograms that paths stand for, from their options as [path, group]."""
-        columns = [amounts[taken] for amounts, taken in zip(self.amounts, options.T, strict=True)]
-        return np.stack(columns, axis=1, dtype=np.int32)
+        return list_paths(self.diagram, self._job)
 
     @cached_property
     def multisets(self) -> Paths:
@@ -61,21 +56,18 @@ class Histograms:
             self.diagram,
             self.weigh(sequences),
             self._job,
-            lambda step, option: factorial(self.amount(step, option)),
+            lambda step, option: factorial(option),
             factorial(self._rules.pegs),
         )
 
     def weigh(self, ways: Callable[[int, int, bool], int]) -> Weigh:
         repeats = self._rules.repeats
-        return lambda step, option: ways(len(self.groups[step].colors), self.amount(step, option), repeats)
+        return lambda step, option: ways(len(self.groups[step].colors), option, repeats)
 
     def multiset(self, path: list[tuple[int, int]]) -> Code:
         """The multiset that a path of `multisets` stands for."""
         code: list[int] = []
-        for step, (option, way) in enumerate(path):
-            colors, amount = self.groups[step].colors, self.amount(step, option)
+        for step, (amount, way) in enumerate(path):
+            colors = self.groups[step].colors
             code += (colors[index] for index in selection(len(colors), amount, self._rules.repeats, way))
         return tuple(sorted(code))
-
-    def amount(self, step: int, option: int) -> int:
-        return int(self.amounts[step][option])

@@ -1,21 +1,24 @@
 """The forms of a board that several methods share. Each is built once, when first needed."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
 from keypeg.counting.clues import Choices, Clues, Group
 from keypeg.counting.histograms import Histograms
+from keypeg.counting.sparse.encoding import Encoding
+from keypeg.counting.sparse.simplifying import Simplified
 from keypeg.counting.tables.diagram import diagram_cost
 from keypeg.counting.tables.sums import Sums
-from keypeg.game import Board, Code
+from keypeg.game import Board, Code, LimitReached
 from keypeg.jobs import Job
 
 _MOST_PLANNED_ROWS = 64
 _MOST_PLANNED_CELLS = 5_000_000
 _PLANNING_SECONDS = 2.0
+_FEWEST_SPARSE_ROWS = 8
 
 
 class Model:
@@ -43,7 +46,7 @@ class Model:
     def groups(self) -> list[Group]:
         """The groups that a peg can choose from. Never none, so that there is a first step to fail at."""
         groups = self.clues.free_groups
-        return [group for group in groups if self.clues.amounts(group).tolist() != [0]] or groups[:1]
+        return [group for group in groups if self.clues.most(group)] or groups[:1]
 
     @cached_property
     def histograms(self) -> Histograms:
@@ -82,9 +85,48 @@ class Model:
         ]
         return Sums(steps, np.hstack([blacks.targets.repeat(len(histograms), axis=0), histograms[:, :-1]]))
 
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether nearly every row can be stated briefly. Finding out stops at a few literals a row."""
+        clues = self.clues
+        if clues.rows < _FEWEST_SPARSE_ROWS:
+            return False
+        places = clues.pegs * min(clues.colors, 8) if clues.rules.feedback.tells_places else 0
+        try:
+            most = 16 * clues.rows + 4 * clues.pegs + 3 * places + 2 * clues.colors
+            vars(self)["encoding"] = encoding = Encoding(clues, self._job, most)
+        except LimitReached as stop:
+            if stop.reason != "size":
+                raise
+            return False
+        equations = encoding.system.equations
+        short = sum(
+            len(set(map(abs, equation.literals))) <= min(10, clues.pegs // 2) for equation in equations
+        )
+        return 4 * short >= 3 * max(clues.rows, len(equations))
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return Encoding(self.clues, self._job, math.inf)
+
+    @cached_property
+    def simplified(self) -> Simplified:
+        return Simplified(self.encoding.system, self._job)
+
     def codes(self, options: list[int]) -> Iterator[Code]:
-        """The codes that take these of the `choices`."""
-        return product(*(peg.colors[option] for peg, option in zip(self.choices, options, strict=True)))
+        """The codes that take these of the `choices`. `itertools.product` would copy every peg's colours."""
+        colors = [peg.colors[option] for peg, option in zip(self.choices, options, strict=True)]
+        code, turned = [some[0] for some in colors], [0] * len(colors)
+        wheels = [peg for peg, some in enumerate(colors) if len(some) > 1]
+        while True:
+            yield tuple(code)
+            for peg in reversed(wheels):
+                turned[peg] = (turned[peg] + 1) % len(colors[peg])
+                code[peg] = colors[peg][turned[peg]]
+                if turned[peg]:
+                    break
+            else:
+                return
 
 
 def _without_parity(sums: Sums) -> Sums:

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast
 
 from keypeg.counting.census import Census
-from keypeg.counting.methods import bitset, candidates
+from keypeg.counting.methods import bitset, candidates, distinct
 from keypeg.counting.results import Count
 from keypeg.game import Board, Code, Feedback, InputError, LimitReached, quoted
 from keypeg.jobs import Job
@@ -23,7 +23,7 @@ FEW = 1000
 
 _INSTANT = 0.04  # seconds; less than importing NumPy, so not worth pricing anything else
 _QUICK = 0.1  # seconds; building another method's steps to price it would cost about what it could save
-_DEAR_TO_PRICE = ("columns", "rooks")
+_DEAR_TO_PRICE = ("sparse", "columns", "rooks")
 _SLOW = 1.0  # seconds; worth letting CP-SAT try first
 _HOPELESS = 1e4  # seconds
 _LAST_TRY = 20.0  # seconds of listing, on a board that seems to have far too many solutions for it
@@ -52,6 +52,7 @@ METHODS = {
     "colors": frozenset({Feedback.WHITE}),
     "pegs": _ORDERED,
     "halves": _ORDERED,
+    "sparse": frozenset(Feedback),
     "columns": _ORDERED,
     "rooks": _ORDERED,
     "cp-sat": frozenset(Feedback),
@@ -77,7 +78,8 @@ class Plan:
         instant = (
             "bitset" if bitset.cost(board) < _INSTANT * (1 + len(board.rows) * bool(wrong_rows)) else None
         )
-        self.fixed = forced or ("candidates" if board.candidates is not None else instant)
+        direct = "distinct" if distinct.applies(board) else None
+        self.fixed = forced or ("candidates" if board.candidates is not None else instant or direct)
         """The method, where there is nothing to plan."""
         self._instant = self.fixed is not None and self.fixed == instant
         self.method = self.fixed or "none"
@@ -115,7 +117,7 @@ class Plan:
 
     @property
     def seems_listable(self) -> bool:
-        return self.model.clues.log_expected < math.log(FEW * FEW)
+        return self.model.clues.log_expected < math.log(FEW * FEW) or self.model.is_sparse
 
     def census(self) -> Census:
         if self.fixed is not None:
@@ -163,6 +165,8 @@ class Plan:
         self.method = name
         if name == "bitset":
             return bitset.census(self.board, self.job, self._wrong_rows)
+        if name == "distinct":
+            return distinct.census(self.board)
         if name == "candidates":
             return candidates.census(self.board, self.job, self._wrong_rows)
         return _load(name).census(self.model, self.job, self._need is not Need.TOTAL)

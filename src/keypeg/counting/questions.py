@@ -9,12 +9,11 @@ from random import Random
 from keypeg.counting.bounds import Evidence
 from keypeg.counting.census import no_odds
 from keypeg.counting.listing import numbered, stream
-from keypeg.counting.planner import Need, Plan
+from keypeg.counting.planner import FEW, Need, Plan
 from keypeg.counting.results import Count, Odds, Uniqueness
 from keypeg.counting.wrong_rows import count_with_wrong_rows, stream_with_wrong_rows
-from keypeg.game import Board, Code, InputError, LimitReached
+from keypeg.game import Board, Code, InputError, LimitReached, quoted
 from keypeg.game.errors import Interrupted
-from keypeg.game.rules import check_code
 from keypeg.jobs import Job, Limit
 
 MAX_ODDS_CELLS = 5_000_000
@@ -58,6 +57,8 @@ def count(
     partial = evidence.conclude(reason, len(plan.found), plan.method)
     if reason == "interrupt":
         raise Interrupted(partial)
+    if partial.lower == partial.upper and board.rules.feedback.tells_places:
+        return Count(lower=partial.lower, upper=partial.upper, method="bounds")
     return partial
 
 
@@ -69,11 +70,11 @@ def solve(
     wrong_rows: int = 0,
     method: str | None = None,
 ) -> Iterator[Code]:
-    """Every solution once, as it is found. The iterator raises LimitReached at a limit."""
-    known = set()
-    for code in other_than:
-        check_code(board.rules, code)
-        known.add(code if board.rules.feedback.tells_places else tuple(sorted(code)))
+    """Every solution once, as it is found, less those known already, which are checked first.
+
+    The iterator raises LimitReached at a limit.
+    """
+    known = {_checked_solution(board, code, wrong_rows) for code in other_than}
     plan = _plan(board, limit, Need.NUMBERS, method, wrong_rows)
     directly = plan.rates_every_code or not wrong_rows
     codes = stream(plan) if directly else stream_with_wrong_rows(board, wrong_rows, plan.job, method)
@@ -120,7 +121,7 @@ def sample(
             codes.append(code(rng.randrange(total)))
         return codes
 
-    return plan.run(draw)
+    return plan.job.run(draw) if n > FEW else plan.run(draw)
 
 
 def odds(board: Board, limit: Limit | None = None, *, method: str | None = None) -> Odds:
@@ -139,6 +140,24 @@ def odds(board: Board, limit: Limit | None = None, *, method: str | None = None)
         )
 
     return plan.run(trace)
+
+
+def _checked_solution(board: Board, code: Code, wrong_rows: int) -> Code:
+    wrong, rules = board.wrong_rows(code), board.rules
+    orders = [code]
+    if not rules.feedback.tells_places:
+        code = tuple(sorted(code))
+        orders += [other for other in board.candidates or () if tuple(sorted(other)) == code]
+    if len(wrong) != wrong_rows:
+        problem = (
+            f"it disagrees with row {wrong[0]}" if wrong and not wrong_rows else f"{len(wrong)} rows disagree"
+        )
+    elif not any(map(board.without(wrong).fits, orders)):
+        problem = "the rules do not allow it"
+    else:
+        return code
+    shown = quoted(rules.spell(orders[0]))
+    raise InputError(f"{shown} is not a solution: {problem}. Give only known solutions.", "--other-than")
 
 
 def _plan(board: Board, limit: Limit | None, need: Need, method: str | None, wrong_rows: int) -> Plan:

@@ -36,8 +36,8 @@ def sample(model: Model, samples: int, rng: Random, job: Job) -> list[Code] | No
         if not codes and (patience := patience - 1) < 0:
             return None
         code: list[int] = []
-        for step, option in enumerate(histograms.orders.draw(rng)):
-            group, amount = histograms.groups[step].colors, histograms.amount(step, option)
+        for step, amount in enumerate(histograms.orders.draw(rng)):
+            group = histograms.groups[step].colors
             if clues.rules.repeats:
                 code += (rng.choice(group) for _ in range(amount))
             else:

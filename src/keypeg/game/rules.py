@@ -1,9 +1,11 @@
 """The rules of one game: its pegs, colours and feedback."""
 
+import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, count, islice
 
 from keypeg.game.errors import InputError, quoted
 from keypeg.game.rating import Code, Feedback, Rating
@@ -93,6 +95,15 @@ def _labels(colors: int | Iterable[str]) -> tuple[str, ...]:
         if times > 1:
             raise InputError(f"the colour {quoted(label)} is listed twice. List each colour once.")
     return labels
+
+
+def with_more_colors(rules: Rules, extra: int) -> Rules:
+    """New colours come last, under unused labels that are as short as the old ones allow."""
+    check_size(len(rules.colors) + extra, MAX_COLORS, "colours")
+    taken = {label.casefold() for label in rules.colors}
+    labels = chain(string.digits, string.ascii_uppercase * rules._compact, map(str, count(10)))
+    fresh = islice((label for label in labels if label.casefold() not in taken), extra)
+    return replace(rules, colors=(*rules.colors, *fresh))
 
 
 def check_code(rules: Rules, code: Code) -> None:

@@ -101,21 +101,19 @@ class Job:
     def map(self, work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
         """Work through the parts on the job's threads. The results keep the order of the parts."""
         results: dict[int, R] = {}
-        waiting = list(enumerate(parts))[::-1]
-        lock = threading.Lock()
+        waiting, lock, failed = enumerate(parts), threading.Lock(), threading.Event()
 
         def drain() -> None:
             try:
-                while True:
+                while not failed.is_set():
                     self.check()
                     with lock:
-                        if not waiting:
+                        if (taken := next(waiting, None)) is None:
                             return
-                        number, part = waiting.pop()
-                    results[number] = work(part)
-            finally:
-                with lock:
-                    waiting.clear()  # after a failure, the other threads start nothing new
+                    results[taken[0]] = work(taken[1])
+            except BaseException:
+                failed.set()
+                raise
 
         others = [_Worker(drain) for _ in range(min(self.threads, len(parts)) - 1)]
         for worker in others:

@@ -24,10 +24,10 @@ def free_memory() -> int:
     free = psutil.virtual_memory().available
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):
-            free = min(free, int(Path(path).read_text()))
+            free = min(free, int(Path(path).read_text()) - memory_in_use())
     with suppress(ImportError):
         import resource
 
         if (most := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-            free = min(free, most)
-    return free
+            free = min(free, most - psutil.Process().memory_info().vms)
+    return max(0, free)

@@ -22,6 +22,7 @@ _JSON_OPENING = re.compile(
     [\s[]*+ \{ \s*+ (?: ["'][^"'\n]*+["'] \s*+ : | \w++ \s*+ : | [}/] | $ )""",
     re.VERBOSE,
 )
+_CARRIED = ("cnf",)
 _KINDS = {int: "a whole number", bool: "true or false", str: "a string", list: "a list"}
 
 
@@ -47,6 +48,7 @@ def transcribe_json(text: str, flags: Flags) -> Transcript:
     listed = file.colors if isinstance(file.colors, tuple) else ()
     written = Feedback(file.feedback or stated.feedback or Feedback.STANDARD)
     transcript = Transcript(stated, [], [], Feedback(stated.feedback or written), listed, notes=notes)
+    transcript.carried = {key: document[key] for key in _CARRIED if key in document}
     _add_rows(transcript, _value(keys, "rows", list) or [], written)
     if (candidates := _value(keys, "candidates", list)) is not None:
         transcript.candidates = _candidates(candidates, listed)

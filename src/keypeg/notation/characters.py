@@ -16,10 +16,10 @@ _LOOK_ALIKES = {"": _INVISIBLE, "-": "‐‑‒–—―−", "'": "‘’", '"'
 _PLAIN = {ord(odd): usual for usual, odd_ones in _LOOK_ALIKES.items() for odd in odd_ones}
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, errors: str = "strict") -> str:
     encoding = next((name for marks, name in _BYTE_ORDER_MARKS.items() if data.startswith(marks)), "utf-8")
     try:
-        return data.decode(encoding)
+        return data.decode(encoding, errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(

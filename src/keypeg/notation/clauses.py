@@ -57,7 +57,7 @@ def read_clauses(tokens: Sequence[str], marks: Sequence[str]) -> tuple[Term, ...
         terms.append(Term(label, number, within))
     if len(terms) == 1 and label == EXACT and number == 0 and {"or", "nor"} & set(words):
         return (Term(v.UNNAMED, 0),)
-    if terms[0].label == v.CORRECT and v.VERBS & set(between[1]):
+    if terms[0].label == v.CORRECT and v.RIDDLING & set(between[1]):
         terms[0] = terms[0]._replace(within=None)
     return tuple(terms) if _is_complete(terms) else ()
 

@@ -34,7 +34,8 @@ def read_text(text: str, flags: Flags = _NO_FLAGS, name: str = "") -> Reading:
         check_limit(len(text), MAX_BYTES, "characters")
         text = text.lstrip("\ufeff")
         if document := json_in(text):
-            return to_reading(transcribe_json(document, flags))
+            transcript = transcribe_json(document, flags)
+            return replace(to_reading(transcript), carried=transcript.carried)
         return to_reading(transcribe_lines(numbered_lines(text), flags))
 
 

@@ -109,9 +109,12 @@ class TermReader:
             return TOTAL if TOTAL in self.order else apart
         if part.number == 0 and part.label == MISPLACED:
             return EXACT
-        if part.label == MISPLACED and (
-            whole.within is False or part.within is False or self.correct_is_exact
-        ):
+        if part.label == MISPLACED and (whole.within is False or part.within is False):
+            return EXACT
+        if part.label == MISPLACED and self.correct_is_exact:
+            self.notes.append(
+                "One rating shows that 'correct' leaves out the misplaced pegs, so all are read so."
+            )
             return EXACT
         is_plain = whole.label == v.CORRECT and (leads or part.within is False)
         if part.label == EXACT and (is_plain or (leads and part.within is None)):

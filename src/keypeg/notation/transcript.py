@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from keypeg.game import Board, Code, Feedback, InputError, Rating, Row, Rules, quoted
 from keypeg.game.rules import check_rating
@@ -22,6 +22,8 @@ class Reading:
 
     board: Board
     notes: tuple[str, ...] = ()
+    carried: dict[str, Any] = field(default_factory=dict)
+    """The keys of a board file that a higher layer reads."""
 
 
 class Written(NamedTuple):
@@ -41,6 +43,7 @@ class Transcript:
     candidates: list[Written] | None = None
     rated_like_mastermind: bool = True
     notes: list[str] = field(default_factory=list)
+    carried: dict[str, Any] = field(default_factory=dict)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ ROLES = {
     **dict.fromkeys(
         _words("""
     white whites cow cows blow blows bite bites ball balls pico picos misplaced mispositioned displaced
-    elsewhere partial partials partially near close almost inexact move moved swapped wounded injured
+    elsewhere partial partials partially near close almost inexact move moved swapped switched wounded injured
     blanc blancs weiss weisse blanca blancas vaca vacas 볼
 """),
         MISPLACED,
@@ -91,7 +91,10 @@ PLACE = _words("""
     locations located order ordered where somewhere seat column hole holes index situated
 """)
 CONJUNCTIONS = _words("and but yet though although however while whereas , ; . & (")
-VERBS = _words("is are was were fit fits belong belongs appear appears occur occurs")
+# With one of these, "two ... right" may be a total: "two digits right (one misplaced)".
+RIDDLING = _words("""
+    is are was were fit fits belong belongs appear appears occur occurs digit digits number numbers ( :
+""")
 WITHIN = _words("thereof including but yet though although however only just with")
 BESIDES = _words("another more plus also additional further")
 LEAD_INS = _words("""
@@ -111,7 +114,10 @@ FILLERS = LEAD_INS | _words("""
 # Phrases whose words would mislead one by one, and what they come to.
 IDIOMS = (
     (r"\b(?:isn|aren|doesn|don|wasn|weren) ' t\b", "is not"),
+    (r" ' (?:re|ve)\b", " are"),
     (r"\bat all\b", ""),
+    (r"^(?:completely |totally )?(?:wrong|incorrect|not correct|not right)[ .!]*$", "nothing right"),
+    (r"^(?=(?:right|correct) (?:number|digit) [a-z, ]{0,30}(?:place|position|spot)[ .!]*$)", "one "),
     (r"\bnot (?:even )?(?:one|any|a single)\b", "none"),
     (
         r"\b(?:nothing|no) (?:else|others?)(?: digits?| numbers?)?(?: is| are)?(?: right| correct)?",

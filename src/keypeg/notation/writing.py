@@ -3,7 +3,8 @@
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from keypeg.game import Board, Code, Feedback, InputError, Rules, quoted
@@ -44,21 +45,25 @@ def board_json(board: Board) -> dict[str, Any]:
     return document
 
 
-def write_board(board: Board, form: str = "json") -> str:
-    """The text of a file, where `form` is json, text or csv."""
-    writers = {"json": _as_json, "text": _as_text, "csv": _as_csv}
+def write_board(board: Board, form: str = "json", carried: Mapping[str, Any] | None = None) -> str:
+    """The text of a file, where `form` is json, text or csv. Only JSON holds the `carried` keys."""
+    writers: dict[str, Callable[[Board], str]] = {
+        "json": partial(_as_json, carried=carried or {}),
+        "text": _as_text,
+        "csv": _as_csv,
+    }
     if form not in writers:
         raise InputError(f"{quoted(form)} is not a form of board. Use {', '.join(writers)}.")
     return writers[form](board)
 
 
-def _as_json(board: Board) -> str:
+def _as_json(board: Board, carried: Mapping[str, Any]) -> str:
     """One row a line, so that the file is easy to edit."""
     # A lone surrogate or a control character is safe only when escaped.
     escape = not all(map(str.isprintable, board.rules.colors))
     entries = []
-    for key, value in board_json(board).items():
-        text = json.dumps(value, ensure_ascii=escape)
+    for key, value in {**board_json(board), **carried}.items():
+        text = json.dumps(value, ensure_ascii=escape or key in carried)
         if key == "rows" and value:
             rows = ",\n".join(f"    {json.dumps(row, ensure_ascii=escape)}" for row in value)
             text = f"[\n{rows}\n  ]"

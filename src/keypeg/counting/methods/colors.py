@@ -43,7 +43,7 @@ class _Multisets(Numbered):
         odds = [0] * len(self._rules.colors)
         for step, flows in enumerate(self._histograms.orders.flows(job)):
             colors = self._histograms.groups[step].colors
-            filled = sum(flow * self._histograms.amount(step, option) for option, flow in flows.items())
+            filled = sum(flow * amount for amount, flow in flows.items())
             each = filled // (len(colors) * self._rules.pegs)
             for color in colors:
                 odds[color] = each

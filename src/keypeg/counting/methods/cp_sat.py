@@ -8,7 +8,7 @@ import queue
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, compress
 from typing import Any
 
 import numpy as np
@@ -41,13 +41,29 @@ def census(model: Model, job: Job, keep: bool, most: float = float("inf")) -> Nu
 def solutions(model: Model, job: Job) -> Generator[Code, None, None]:
     job.report("Searching for solutions")
     program = cp_model.CpModel()
-    if model.clues.rules.feedback.tells_places:
+    if model.is_sparse:
+        decode = _state_simplified(program, model, job)
+    elif model.clues.rules.feedback.tells_places:
         decode = _state_pegs(program, model, job)
     else:
         decode = _state_amounts(program, model.clues, job)
-    with closing(_Search(program, model.clues.log_expected < _LOG_FEW, job)) as search:
+    with closing(
+        _Search(program, model.clues.log_expected < _LOG_FEW and not model.is_sparse, job)
+    ) as search:
         while (values := search.next()) is not None:
             yield from decode(values)
+
+
+def _state_simplified(program: cp_model.CpModel, model: Model, job: Job) -> Decode:
+    simplified = model.simplified
+    literals: dict[int, Any] = {variable: program.new_bool_var("") for variable in simplified.variables}
+    literals |= {-variable: ~literal for variable, literal in literals.items()}
+    for clause in simplified.clauses:
+        job.check()
+        program.add_bool_or(literals[literal] for literal in clause)
+    for some, count in simplified.equations:
+        program.add(cp_model.LinearExpr.sum([literals[literal] for literal in some]) == count)
+    return lambda values: [model.encoding.code(simplified.extend(compress(simplified.variables, values)))]
 
 
 def _state_pegs(program: cp_model.CpModel, model: Model, job: Job) -> Decode:

@@ -118,8 +118,7 @@ class _Expansion:
         return steps
 
     def _color(self, group: Group, columns: list[int]) -> _Terms:
-        clues, color, amounts = self._clues, group.colors[0], self._clues.amounts(group)
-        most = int(amounts.max(initial=0))
+        clues, color, most = self._clues, group.colors[0], self._clues.most(group)
         terms = self._terms([{}], [1], [1])
         for index in columns:
             terms = self._combine(terms, self._pins(color, index, most), most)
@@ -132,8 +131,7 @@ class _Expansion:
             self._terms([{_FILLED: pegs} for pegs in free], [1] * len(free), list(map(_factorial, free))),
             most,
         )
-        kept = np.isin(terms.vectors[:, _FILLED], amounts)
-        vectors, weights = terms.vectors[kept], terms.weights[kept]
+        vectors, weights = terms.vectors, terms.weights
         vectors[:, self._totals] = clues.shared(group, vectors[:, _FILLED])
         if len(group.colors) > 1:
             weights *= np.array(
@@ -143,7 +141,7 @@ class _Expansion:
                 ],
                 object,
             )
-        return _Terms(vectors, weights, terms.divisors[kept], group.colors)
+        return _Terms(vectors, weights, terms.divisors, group.colors)
 
     def _pins(self, color: int, index: int, most: int) -> _Terms:
         """The terms of (x ** rows - 1) ** pinned / pinned! for one colour in one column."""

@@ -1,0 +1,105 @@
+"""The command that streams a board's solutions."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+
+import click
+
+import keypeg
+from keypeg import Board, Code, LimitReached, Reduction
+from keypeg.cli import competition
+from keypeg.cli.counting import NOTHING_FITS, advice, method_option, wrong_rows_option
+from keypeg.cli.request import Request, board_argument, command
+from keypeg.cli.screen import Screen, counted
+from keypeg.game.errors import StopReason
+from keypeg.notation import code_json
+from keypeg.reductions.lemmas import decoded
+from keypeg.reductions.stored import stored_reduction
+
+_SHOWN_ON_A_TERMINAL = 100
+_FLUSH_SECONDS = 0.05
+_OPENING = '{"solutions": ['
+
+
+@command
+@board_argument
+@click.option("--limit", "most", type=click.IntRange(0), metavar="K", help="List at most this many.")
+@click.option("--other-than", multiple=True, metavar="CODE", help="A known solution, to check and leave out.")
+@click.option("--assignments", is_flag=True, help="For a board from reduce: give the formula's models.")
+@wrong_rows_option
+@competition.option
+@method_option
+def solve(
+    request: Request,
+    words: Sequence[str],
+    most: int | None,
+    other_than: Sequence[str],
+    assignments: bool,
+    wrong_rows: int,
+    competing: bool,
+    method: str | None,
+) -> StopReason | None:
+    """List the secrets that fit a board, as they are found."""
+    board, screen = request.board(words), request.screen
+    competition.check_format(request, competing)
+    known = [request.code(text, board.rules, "--other-than") for text in other_than]
+    reduction = (
+        stored_reduction(board, request.carried) if assignments or (competing and request.carried) else None
+    )
+    codes = keypeg.solve(board, request.limit, other_than=known, wrong_rows=wrong_rows, method=method)
+    if competing:
+        competition.print_first(request, board, codes, reduction)
+    if most is None and sys.stdout.isatty() and not screen.as_json:
+        most = _SHOWN_ON_A_TERMINAL
+    screen.preamble_aside()
+    printer = _Printer(screen, board, reduction)
+    complete, stopped_by = printer.print_all(codes, most)
+    nothing_fits = complete and not printer.listed and not known and not wrong_rows
+    if screen.as_json:
+        keys = {"complete": complete, "stopped_by": stopped_by} | advice(nothing_fits) | screen.context
+        keys |= {"assignments": printer.assignments} if assignments else {}
+        print(_OPENING * (not printer.listed) + "], " + json.dumps(keys)[1:])
+    elif complete and not printer.listed:
+        screen.warn(NOTHING_FITS if nothing_fits else "There is no such secret.")
+    elif not complete and not stopped_by:
+        screen.warn(
+            f"Stopped after {counted(printer.listed, 'solution')}. A higher --limit lists any others."
+        )
+    return stopped_by
+
+
+class _Printer:
+    """JSON is written a solution at a time too, so that no list of them is ever held."""
+
+    def __init__(self, screen: Screen, board: Board, reduction: Reduction | None) -> None:
+        self._screen, self._rules, self._reduction = screen, board.rules, reduction
+        self.listed = 0
+        self.assignments: list[tuple[int, ...]] = []
+
+    def print_all(self, codes: Iterator[Code], most: int | None) -> tuple[bool, StopReason | None]:
+        """Whether those were all of them, and what stopped the list."""
+        flushed = 0.0
+        try:
+            for code in codes:
+                if self.listed == most:
+                    return False, None
+                self._print(code)
+                if time.monotonic() - flushed > _FLUSH_SECONDS:
+                    sys.stdout.flush()
+                    flushed = time.monotonic()
+        except LimitReached as stop:
+            return False, None if self.listed == most else stop.reason
+        except KeyboardInterrupt:
+            return False, "interrupt"
+        return True, None
+
+    def _print(self, code: Code) -> None:
+        model = None if self._reduction is None else decoded(self._reduction, code)
+        if self._screen.as_json:
+            sys.stdout.write((", " if self.listed else _OPENING) + json.dumps(code_json(self._rules, code)))
+            self.assignments += [] if model is None else [model]
+        else:
+            self._screen.line(self._rules.spell(code) if model is None else " ".join(map(str, model)))
+        self.listed += 1

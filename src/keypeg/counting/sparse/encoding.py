@@ -1,0 +1,138 @@
+"""State a board as a system with exactly one model for each solution.
+
+Two rows that differ in few pegs are stated by their difference, which is short however wide the board is.
+"""
+
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from keypeg.counting.clues import Clues
+from keypeg.counting.sparse.system import FALSE, TRUE, System
+from keypeg.counting.tables import Array
+from keypeg.game import Code, Feedback, LimitReached
+from keypeg.jobs import Job
+
+_MOST_BASES = 16
+_BYTES_PER_LITERAL = 100
+
+
+class Encoding:
+    def __init__(self, clues: Clues, job: Job, most_literals: float) -> None:
+        """Raises LimitReached, for size, as soon as the system is seen to need more than `most_literals`."""
+        self._clues, self._job, self._left = clues, job, most_literals
+        self.system = System()
+        self.places = np.empty((0, clues.colors), np.int64)
+        """[peg, colour]: the literal for that colour being there. No pegs under white feedback."""
+        self.at_least: list[list[int]] = []
+        """For each colour and k from 1, the literal for k or more of it. Empty under black feedback."""
+        feedback = clues.rules.feedback
+        if feedback.tells_places:
+            self._state_places()
+            self._state_blacks()
+        if clues.binds_histogram or not feedback.tells_places:
+            self._state_amounts()
+            self._state_totals()
+        if clues.board.candidates is not None:
+            self._state_candidates(clues.board.candidates)
+
+    def code(self, values: list[bool]) -> Code:
+        """The solution that a model stands for. `values` is indexed by variable."""
+        if len(self.places):
+            truth = np.array(values)[np.abs(self.places)] == (self.places > 0)
+            return tuple(truth.argmax(axis=1).tolist())
+        return tuple(
+            color
+            for color, literals in enumerate(self.at_least)
+            for literal in literals
+            if values[abs(literal)] == (literal > 0)
+        )
+
+    def _spend(self, literals: int) -> None:
+        self._left -= literals
+        if self._left < 0:
+            raise LimitReached("size")
+        self._job.reserve(literals * _BYTES_PER_LITERAL)
+
+    def _state_places(self) -> None:
+        clues, system = self._clues, self.system
+        self._spend(clues.pegs * clues.colors)
+        allowed = np.ones((clues.pegs, clues.colors), bool)
+        allowed[np.arange(clues.pegs), clues.guesses[clues.blacks == 0]] = False
+        self.places = np.full(allowed.shape, FALSE)
+        for literals, colors in zip(self.places, map(np.flatnonzero, allowed), strict=True):
+            self._job.check()
+            if len(colors) == 2:
+                literals[colors] = -system.new(), system.variables
+            else:
+                literals[colors] = [system.new() for _ in colors]
+                system.exactly(literals[colors].tolist(), 1)
+
+    def _state_blacks(self) -> None:
+        """A row close to a base row, which is stated whole, is stated as the difference."""
+        clues, pegs = self._clues, np.arange(self._clues.pegs)
+        bases: list[int] = []
+        for row in self._typical_first():
+            guess, black = clues.guesses[row], int(clues.blacks[row])
+            apart = clues.guesses[bases] != guess
+            nearest = int(apart.sum(axis=1).argmin()) if bases else None
+            if nearest is not None and 3 * apart[nearest].sum() < clues.pegs:
+                base, where = bases[nearest], np.flatnonzero(apart[nearest])
+                own, theirs = self.places[where, guess[where]], self.places[where, clues.guesses[base, where]]
+                literals, black = np.concatenate([own, -theirs]), black - int(clues.blacks[base]) + len(where)
+            else:
+                literals = self.places[pegs, guess]
+                bases += [row] * (len(bases) < _MOST_BASES)
+            self._spend(len(literals))
+            self.system.exactly(literals.tolist(), black)
+
+    def _typical_first(self) -> list[int]:
+        """The rows by how often they agree with the others, peg by peg."""
+        guesses = self._clues.guesses
+        agreement = np.zeros(len(guesses), np.int64)
+        for column in np.ascontiguousarray(guesses.T):
+            self._job.check()
+            agreement += np.bincount(column, minlength=1)[column]
+        return list(np.argsort(-agreement, kind="stable").tolist())
+
+    def _state_amounts(self) -> None:
+        clues, system = self._clues, self.system
+        most = np.zeros(clues.colors, np.int64)
+        for group in clues.groups:
+            self._job.check()
+            most[list(group.colors)] = min(clues.most(group), clues.pegs if clues.rules.repeats else 1)
+        least = np.clip(clues.pegs - (most.sum() - most), 0, most)
+        self._spend(int(most.sum()) + self.places.size)
+        for low, high in zip(least.tolist(), most.tolist(), strict=True):
+            self._job.check()
+            switches = [system.new() for _ in range(high - low)]
+            system.clauses += [(fewer, -more) for fewer, more in pairwise(switches)]
+            self.at_least.append([TRUE] * low + switches)
+        if not len(self.places):
+            system.exactly((literal for literals in self.at_least for literal in literals), clues.pegs)
+        for places, switches in zip(self.places.T, self.at_least, strict=True) if len(self.places) else ():
+            system.exactly([*places.tolist(), *(-switch for switch in switches)], len(switches))
+
+    def _state_totals(self) -> None:
+        clues, per_slot = self._clues, self._clues.rules.feedback is Feedback.PER_SLOT
+        for guess, total in zip(clues.guesses, clues.total_targets.tolist(), strict=False):
+            literals: list[int] = []
+            for color, times in zip(*(part.tolist() for part in np.unique_counts(guess)), strict=True):
+                literals += self.at_least[color][:1] * times if per_slot else self.at_least[color][:times]
+            self._spend(len(literals) - literals.count(TRUE))
+            self.system.exactly(literals, total)
+
+    def _state_candidates(self, candidates: tuple[Code, ...]) -> None:
+        """One of them is chosen, and the choice fixes every other variable."""
+        ordered = len(self.places) > 0
+        codes = sorted({code if ordered else tuple(sorted(code)) for code in candidates})
+        self._spend(len(codes) * self._clues.pegs)
+        chosen = [self.system.new() for _ in codes]
+        self.system.exactly(chosen, 1)
+        for choice, code in zip(chosen, codes, strict=True):
+            if ordered:
+                needed: Array | list[int] = self.places[np.arange(len(code)), code]
+            else:
+                needed = [[*self.at_least[c][k - 1 : k], FALSE][0] for c, k in Counter(code).items()]
+            self.system.clauses += [(-choice, int(literal)) for literal in needed]

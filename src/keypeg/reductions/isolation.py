@@ -1,0 +1,80 @@
+"""Corollary 4: decide a formula with a solver that is trusted only on boards with one solution.
+
+A trial adds random parity constraints one at a time. If the formula has a model, then with probability at
+least 1/8 exactly one is left at some point (Valiant and Vazirani, 1986).
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import islice, product
+from random import Random
+
+from keypeg.counting.listing import stream
+from keypeg.counting.planner import Need, Plan
+from keypeg.game import Feedback, InputError
+from keypeg.jobs import Job, Limit
+from keypeg.reductions.formula import Assignment, Clause, Formula
+from keypeg.reductions.lemmas import Reduction, decoded, reduce
+
+_MISS = 7 / 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Isolation:
+    assignment: Assignment | None
+    """A checked model, or None if no trial isolated one."""
+    error: float
+    """At most this chance that a formula with a model gives None. It is 0 where a model was found."""
+    trials: int
+    parities: int = 0
+    reduction: Reduction | None = None
+    """The formula with its parity constraints, on a board with exactly one solution."""
+
+
+def isolate(
+    formula: Formula,
+    to: Feedback | str = Feedback.STANDARD,
+    limit: Limit | None = None,
+    *,
+    error: float = 0.01,
+    seed: int | None = None,
+) -> Isolation:
+    """Try until one model is isolated, or a miss is less likely than `error`. May raise LimitReached."""
+    if not 0 < error < 1:
+        raise InputError(f"{error} is not a chance of error. Give a number between 0 and 1.", "--error")
+    job, rng = Job(limit), Random(seed)
+    trials = math.ceil(math.log(error) / math.log(_MISS))
+    solved: dict[Formula, list[Assignment]] = {}  # every trial starts from the same formula
+    for trial in range(1, trials + 1):
+        constrained = formula
+        for parities in range(formula.variables + 3):
+            if constrained not in solved:
+                reduction = reduce(constrained, to)
+                codes = islice(stream(Plan(reduction.board, job, Need.NUMBERS)), 2)
+                solved[constrained] = [decoded(reduction, code) for code in codes]
+                if len(solved[constrained]) == 1:
+                    model = solved[constrained][0][: formula.variables]
+                    return Isolation(
+                        assignment=model, error=0.0, trials=trial, parities=parities, reduction=reduction
+                    )
+            if not solved[constrained]:
+                break  # more constraints cannot bring a model back
+            chosen = [variable for variable in range(1, formula.variables + 1) if rng.getrandbits(1)]
+            constrained = with_parity(constrained, chosen, bool(rng.getrandbits(1)))
+    return Isolation(assignment=None, error=_MISS**trials, trials=trials)
+
+
+def with_parity(formula: Formula, chosen: list[int], odd: bool) -> Formula:
+    """Keep the models in which an odd, or even, number of the chosen variables are true."""
+    variables, clauses = formula.variables, list(formula.clauses)
+    while len(chosen) > 3:
+        variables += 1
+        clauses += _parity_clauses([*chosen[:2], variables], False)
+        chosen = [*chosen[2:], variables]
+    return Formula(variables, clauses + _parity_clauses(chosen, odd))
+
+
+def _parity_clauses(variables: list[int], odd: bool) -> list[Clause]:
+    """Each clause rules out one assignment of the wrong parity."""
+    signed = product(*((variable, -variable) for variable in variables))
+    return [clause for clause in signed if sum(literal < 0 for literal in clause) % 2 != odd]

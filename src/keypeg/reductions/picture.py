@@ -1,0 +1,74 @@
+"""Draw a board as SVG. One made from a formula gets its literals and the purpose of each row."""
+
+from html import escape
+
+from keypeg.game import Board, InputError, quoted
+from keypeg.reductions.lemmas import Reduction, slot, slot_names
+
+MAX_DRAWN_PEGS = 50_000
+
+_CELL = 26
+_LETTER = 7  # about the width of one
+_FILLS = ("#f1efe9", "#f2b441", "#8ec5ff", "#8fd694", "#ff9d8a", "#c9a7f5", "#7fdbda", "#f7a8d0")
+_NAMED_FILLS = {
+    "R": "#ff8a80",
+    "B": "#8ec5ff",
+    "G": "#8fd694",
+    "Y": "#ffe066",
+    "O": "#ffb35c",
+    "V": "#c9a7f5",
+}
+
+
+def draw(board: Board, reduction: Reduction | None = None) -> str:
+    rules = board.rules
+    if rules.pegs * (len(board.rows) + 1) > MAX_DRAWN_PEGS:
+        raise InputError(f"the limit for a picture is {MAX_DRAWN_PEGS:,} pegs in all. Use a smaller board.")
+    columns = [str(peg) for peg in range(1, rules.pegs + 1)]
+    titles = [f"row {row}" for row in range(1, len(board.rows) + 1)]
+    if reduction is not None:
+        names = slot_names(reduction.three_cnf)
+        columns = names if rules.feedback.tells_places and len(names) == rules.pegs else columns
+        purposes = _purposes(reduction, names)[: len(titles)]
+        titles[: len(purposes)] = purposes
+    labels = {color: quoted(rules.colors[color], 12) for guess, _ in board.rows for color in guess}
+    wide = max(_CELL, 4 + _LETTER * max(map(len, [*columns, *labels.values()])))
+    left = 16 + _LETTER * max(map(len, titles), default=0)
+    right, height = left + wide * rules.pegs, _CELL * (len(titles) + 1) + 10
+    heads = ["black"] * rules.feedback.tells_places + ["white"] * rules.feedback.tells_colors
+    parts = [_text(left + wide * (peg + 0.5), 0, name) for peg, name in enumerate(columns)]
+    parts += [_text(right + 30 + 46 * place, 0, head) for place, head in enumerate(heads)]
+    for line, (title, (guess, rating)) in enumerate(zip(titles, board.rows, strict=True), 1):
+        parts.append(_text(left - 8, line, title, "end"))
+        for peg, color in enumerate(guess):
+            fill = (
+                _NAMED_FILLS.get(labels[color]) or _FILLS[0 if labels[color] == "*" else color % len(_FILLS)]
+            )
+            parts.append(
+                f'<rect x="{left + wide * peg + 2}" y="{_CELL * line + 4}" width="{wide - 4}" '
+                f'height="{_CELL - 4}" rx="11" fill="{fill}"/>'
+                + _text(left + wide * (peg + 0.5), line, labels[color])
+            )
+        marks = rules.feedback.numbers(rating)
+        parts += [_text(right + 30 + 46 * place, line, str(number)) for place, number in enumerate(marks)]
+    width = right + 12 + 46 * len(heads)
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" '
+        f'font-family="monospace" font-size="11" fill="#222"><rect width="100%" height="100%" fill="#fff"/>'
+    )
+    return "\n".join([opening, *parts, "</svg>", ""])
+
+
+def _purposes(reduction: Reduction, names: list[str]) -> list[str]:
+    clauses = reduction.three_cnf.clauses
+    return [
+        "half are 1" if reduction.board.rules.feedback.tells_places else "no mask",
+        *(f"one of {name}, ~{name}" for name in names[::2]),
+        *(" or ".join(names[slot(literal)] for literal in clause) for clause in clauses),
+        *(f"fix a{clause}, b{clause}, c{clause}" for clause in range(1, len(clauses) + 1)),
+    ]
+
+
+def _text(x: float, line: int, text: str, anchor: str = "middle") -> str:
+    return f'<text x="{x:g}" y="{_CELL * line + 19}" text-anchor="{anchor}">{escape(text)}</text>'
