@@ -27,7 +27,7 @@ def test_console_examples(page, tmp_path):
     sessions = "".join(re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
     for example in sessions.split("$ keypeg ")[1:]:
         command, expected = example.split("\n", 1)
-        shown = keypeg(*shlex.split(command), cwd=tmp_path).stdout
+        shown = keypeg(*shlex.split(command), cwd=tmp_path, status=10 * ("--competition" in command)).stdout
         assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
 
 

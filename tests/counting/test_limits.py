@@ -95,7 +95,7 @@ def test_a_board_beyond_every_method_ends_by_itself(monkeypatch):
 
 
 def test_bounds_that_meet_are_an_exact_count():
-    result = keypeg.count(keypeg.parse("0 0", colors=1, feedback="black"), Limit(0))
+    result = keypeg.count(Board(keypeg.Rules(3, 1), [keypeg.Row((0, 0, 0), keypeg.Rating(1))]), Limit(0))
     assert (result.exact, result.method) == (0, "bounds")
 
 

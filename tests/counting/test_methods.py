@@ -8,8 +8,10 @@ import pytest
 import keypeg
 from keypeg import Board, InputError, Limit, Rating, Row, Rules
 from keypeg.counting.methods import pegs
+from keypeg.counting.model import Model
 from keypeg.counting.planner import METHODS
 from keypeg.counting.tables import matching, product
+from keypeg.jobs import Job
 
 SEARCHING = [name for name in METHODS if name != "candidates"]
 
@@ -111,3 +113,10 @@ def test_rooks_count_the_derangements_of_the_alphabet():
 def test_a_method_that_does_not_apply_is_refused_with_those_that_do(method):
     with pytest.raises(InputError, match="Use one of bitset, pegs"):
         keypeg.count(plain.played(0, 4, 6, 1), method=method)
+
+
+@pytest.mark.parametrize(
+    "shape", [(100, 10, 12, "black"), (20, 10, 12, "black"), (16, 10, 14), (16, 16, 8, "white")]
+)
+def test_random_rows_are_not_taken_for_sparse(shape):
+    assert not Model(plain.played(0, *shape), Job()).is_sparse

@@ -63,6 +63,7 @@ def test_a_bad_formula_is_refused_with_its_line(text, message):
         "# a path\n1,2\r\n2,3 # last",
         "source,target\n1,2\n2,3",
         "1 2 {}\n2 3 {}",
+        "My graph\nnote;Target;Source\nx;2;1\ny;3;2",
         "c path\np edge 3 2\ne 1 2\ne 2 3",
     ],
 )
@@ -79,6 +80,7 @@ def test_a_vertex_may_be_called_c_or_p():
     ("text", "message"),
     [
         ("1 2\n2 3 4", "line 2"),
+        ("My graph\n1 2\n2 3", "line 1: the other lines number"),
         ("p edge 2 1\ne 1 3", "line 2"),
         ("p edge 3 3\ne 1 2", "line 1: the header declares 3"),
     ],

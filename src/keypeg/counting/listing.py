@@ -11,6 +11,7 @@ from keypeg.counting.planner import FEW, Plan
 from keypeg.game import Code, LimitReached
 
 _WORTH_WAITING = 1.0  # seconds for a table
+_MOST_PARTICLES = 512
 _LARGEST_BATCH = 16_384  # pegs
 
 
@@ -59,11 +60,14 @@ def _search(plan: Plan, seconds: float, given: set[Code]) -> Iterator[list[Code]
         from keypeg.counting.estimate import Estimator
 
         with suppress(LimitReached):
-            estimator = Estimator(plan.model, 0, job)
-            for particles in (8, 64, 512) if estimator.can_fly else ():
+            estimator, particles = Estimator(plan.model, 0, job), 8
+            while estimator.can_fly:
                 estimator.fly(particles)
                 yield (fresh := sorted(estimator.found.keys() - given))
                 given.update(fresh)
+                if not fresh and particles == _MOST_PARTICLES:
+                    break
+                particles = min(_MOST_PARTICLES, particles * 4)
     from keypeg.counting.methods import cp_sat
 
     plan.method = "cp-sat"

@@ -99,11 +99,8 @@ class Model:
             if stop.reason != "size":
                 raise
             return False
-        equations = encoding.system.equations
-        short = sum(
-            len(set(map(abs, equation.literals))) <= min(10, clues.pegs // 2) for equation in equations
-        )
-        return 4 * short >= 3 * max(clues.rows, len(equations))
+        short = sum(width <= min(10, clues.pegs // 2) for width in encoding.row_widths)
+        return short >= max(_FEWEST_SPARSE_ROWS, 0.75 * len(encoding.row_widths))
 
     @cached_property
     def encoding(self) -> Encoding:

@@ -67,21 +67,17 @@ class Plan:
     ) -> None:
         """Only a plan that `rates_every_code` can allow for wrong rows."""
         self.board, self.job, self._need, self._wrong_rows = board, job, need, wrong_rows
-        usable = [name for name, feedbacks in METHODS.items() if board.rules.feedback in feedbacks]
-        usable = usable[-1:] if board.candidates is not None else usable[:-1]
-        self._usable = [name for name in usable if name != "rooks" or need is not Need.NUMBERS]
+        self._usable = _usable(board, need)
         if forced is not None and forced not in self._usable:
             raise InputError(
                 f"{quoted(forced)} cannot answer this for this board. Use one of {', '.join(self._usable)}.",
                 "--method",
             )
-        instant = (
-            "bitset" if bitset.cost(board) < _INSTANT * (1 + len(board.rows) * bool(wrong_rows)) else None
-        )
-        direct = "distinct" if distinct.applies(board) else None
-        self.fixed = forced or ("candidates" if board.candidates is not None else instant or direct)
+        # A tally of wrong rows saves the other methods a count for each row, so it may take that much longer.
+        instant = bitset.cost(board) < _INSTANT * (1 + len(board.rows) if wrong_rows else 1)
+        self.fixed = forced or _obvious(board, instant)
         """The method, where there is nothing to plan."""
-        self._instant = self.fixed is not None and self.fixed == instant
+        self._instant = instant and self.fixed == "bitset"
         self.method = self.fixed or "none"
         """The method at work, or the last one."""
 
@@ -180,6 +176,23 @@ class Plan:
         except LimitReached:
             self.job.check()
             return None
+
+
+def _usable(board: Board, need: Need) -> list[str]:
+    if board.candidates is not None:
+        return ["candidates"]
+    unfit = ["candidates", "rooks"] if need is Need.NUMBERS else ["candidates"]
+    return [
+        name for name, covered in METHODS.items() if board.rules.feedback in covered and name not in unfit
+    ]
+
+
+def _obvious(board: Board, instant: bool) -> str | None:
+    if board.candidates is not None:
+        return "candidates"
+    if instant:
+        return "bitset"
+    return "distinct" if distinct.applies(board) else None
 
 
 def _load(name: str) -> _Method:

@@ -1,8 +1,8 @@
 """Lemmas 3, 4 and 5: a board with one solution for each model of a 3-CNF formula.
 
-Each clause gets variables a, b and c. Two demands, "three of its literals, a and b" and "two of not a, b and
-c", are met by one choice of them if the clause is satisfied, and by none if it is not. A literal is a colour on
-a white board, and a position on the two-colour boards.
+Each clause gets variables a, b and c, and two demands: three of its literals, a and b are true, and so are
+two of not a, b and c. One choice meets both if the clause is satisfied, and none if it is not. A literal is a
+colour on a white board, and a position on the two-colour boards.
 """
 
 from collections.abc import Iterable, Iterator

@@ -14,7 +14,7 @@ from keypeg.reductions.formula import Formula, check_formula_size
 Edge = tuple[Hashable, Hashable]
 
 _GRAPH_HEADERS = ("edge", "edges", "col")
-_COLUMN_TITLES = (["source", "target"], ["from", "to"])
+_COLUMN_TITLES = (("source", "target"), ("from", "to"))
 
 
 def matching_formula(edges: Iterable[Edge]) -> Formula:
@@ -37,36 +37,58 @@ def distinct_edges(edges: Iterable[Edge]) -> list[Edge]:
 
 
 def is_graph(text: str) -> bool:
-    """By its DIMACS header or, with none, by lines of two words that do not all end as clauses do."""
-    pairs = closed = 0
+    """By a header or, with none, by mostly holding pairs that do not all end as clauses do."""
+    pairs = closed = others = 0
     for _, words in lines_of(text):
+        ends = _ends(words)
         if words[0].lower() == "p" and len(words) > 2:
             return words[1].lower() in _GRAPH_HEADERS
-        if (ends := _ends(words)) and len(ends) != 2 and words[0] != "c":
-            return False
-        pairs, closed = pairs + (len(ends) == 2), closed + (ends[1:] == ["0"])
-    return closed < pairs
+        if words[0] != "c" and _columns(ends):
+            return True
+        if len(ends) == 2:
+            pairs, closed = pairs + 1, closed + (ends[1] == "0")
+        elif ends and words[0] != "c":
+            others += 1
+    return max(closed, others) < pairs
 
 
 def parse_graph(text: str) -> list[Edge]:
-    """A DIMACS graph, or one edge a line as the names of its two ends."""
+    """A DIMACS graph, a table with source and target columns, or one edge a line as the names of its ends."""
     lines = list(lines_of(text))
     if any(words[0].lower() == "p" and len(words) > 2 for _, words in lines):
         return _dimacs_edges(lines)
-    edges: list[Edge] = []
+    width, columns = 2, (0, 1)
+    for index, (_, words) in enumerate(lines):
+        if words[0] != "c" and (titled := _columns(_ends(words))):
+            width, columns, lines = len(_ends(words)), titled, lines[index + 1 :]
+            break
+    edges: dict[str, tuple[str, str]] = {}
     for place, words in lines:
-        ends = _ends(words)
-        if len(ends) == 2:
-            edges += [(ends[0], ends[1])] * bool(edges or [end.lower() for end in ends] not in _COLUMN_TITLES)
+        if len(ends := _ends(words)) == width:
+            edges[place] = ends[columns[0]], ends[columns[1]]
         elif ends and words[0] != "c":
             raise InputError(
-                f"'{quoted(' '.join(words))}' is not an edge. Write its two ends, and no more.", place
+                f"'{quoted(' '.join(words))}' is not an edge. Write {width} entries a line.", place
             )
-    return edges
+    named = [place for place, edge in edges.items() if not "".join(edge).isdigit()]
+    if 0 < 2 * len(named) < len(edges):  # most likely a title or a slip, which would count as an edge
+        raise InputError(
+            "the other lines number their vertices, and this one does not. Correct it, or put # before it.",
+            named[0],
+        )
+    return list(edges.values())
+
+
+def _columns(titles: list[str]) -> tuple[int, int] | None:
+    titles = [title.lower() for title in titles]
+    for one, other in _COLUMN_TITLES:
+        if one in titles and other in titles:
+            return titles.index(one), titles.index(other)
+    return None
 
 
 def _ends(words: list[str]) -> list[str]:
-    line = re.split("[#%]", " ".join(words))[0]
+    line = re.split("^[%#]|^```| #(?= )", " ".join(words))[0]
     return [end for end in re.split(r'[\s,;"]+', line) if end not in ("", "{}", "--")]
 
 

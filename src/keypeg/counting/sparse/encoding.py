@@ -27,6 +27,8 @@ class Encoding:
         """[peg, colour]: the literal for that colour being there. No pegs under white feedback."""
         self.at_least: list[list[int]] = []
         """For each colour and k from 1, the literal for k or more of it. Empty under black feedback."""
+        self.row_widths: list[int] = []
+        """How many variables each equation from a row has."""
         feedback = clues.rules.feedback
         if feedback.tells_places:
             self._state_places()
@@ -84,8 +86,13 @@ class Encoding:
             else:
                 literals = self.places[pegs, guess]
                 bases += [row] * (len(bases) < _MOST_BASES)
-            self._spend(len(literals))
-            self.system.exactly(literals.tolist(), black)
+            self._state_row(literals.tolist(), black)
+
+    def _state_row(self, literals: list[int], wanted: int) -> None:
+        if width := len(set(map(abs, literals)) - {TRUE}):
+            self.row_widths.append(width)
+        self._spend(width)
+        self.system.exactly(literals, wanted)
 
     def _typical_first(self) -> list[int]:
         """The rows by how often they agree with the others, peg by peg."""
@@ -120,8 +127,7 @@ class Encoding:
             literals: list[int] = []
             for color, times in zip(*(part.tolist() for part in np.unique_counts(guess)), strict=True):
                 literals += self.at_least[color][:1] * times if per_slot else self.at_least[color][:times]
-            self._spend(len(literals) - literals.count(TRUE))
-            self.system.exactly(literals, total)
+            self._state_row(literals, total)
 
     def _state_candidates(self, candidates: tuple[Code, ...]) -> None:
         """One of them is chosen, and the choice fixes every other variable."""
