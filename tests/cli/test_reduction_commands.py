@@ -89,3 +89,33 @@ def test_a_label_stays_text_in_a_picture():
     }
     picture = ElementTree.fromstring(keypeg("export", "-", "--format", "svg", text=json.dumps(board)).stdout)
     assert "<script>\\x01" in [element.text for element in picture]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"variables": 7},
+        {"variables": 3, "helpers": 1},
+        {"variables": True, "helpers": 3},
+        {"clauses": [[1, 2, 3]]},
+    ],
+)
+def test_a_formula_that_does_not_match_its_board_is_refused(edit):
+    board = answer("reduce", FORMULA)
+    board["cnf"] |= edit
+    assert keypeg("solve", "-", "--assignments", "--json", text=json.dumps(board), status=2).stdout == ""
+
+
+def test_a_board_padded_twice_still_translates():
+    board = keypeg("reduce", FORMULA, "--to", "white").stdout
+    for _ in range(2):
+        board = keypeg("pad", "-", "--add-pegs", 1, text=board).stdout
+    assert answer("translate", "-", "--assignment", "1 2 -3 4", text=board)["assignment"] == [1, 2, -3, 4]
+    assert (
+        "--wrong-rows"
+        in keypeg("solve", "-", "--assignments", "--wrong-rows", 1, text=board, status=2).stderr
+    )
+
+
+def test_a_stopped_isolation_still_prints_one_object():
+    assert answer("isolate", FORMULA, "--time-limit", 0, status=3) == {"stopped_by": "time"}

@@ -149,3 +149,15 @@ def test_isolation_decides_formulas():
         outcomes.add(bool(models))
     assert outcomes == {True, False}
     assert keypeg.isolate(WORKED, seed=3) == keypeg.isolate(WORKED, seed=3)
+
+
+@pytest.mark.parametrize("to", TARGETS)
+def test_a_padded_board_is_still_sparse(to):
+    board = keypeg.add_colors(
+        keypeg.reduce(Formula(60, [(v, -v - 1, v + 2) for v in range(1, 60, 3)]), to).board, 40
+    )
+    if to == "white":
+        board = keypeg.add_pegs(keypeg.add_pegs(board, 1), 3)
+    result = keypeg.count(plain.shuffled(board, 0), keypeg.Limit(60))
+    assert (result.exact, result.method) == (7**20, "sparse")
+    assert result.ordered == (7**20 * math.factorial(124) // 6 if to == "white" else None)

@@ -17,6 +17,7 @@ from keypeg.reductions.matchings import is_graph, parse_graph
         "p cnf 3 2\n1 -2 0\n2 3\n",
         "p cnf 3 2\n1 -2 0\n2 3 0\n%\n0\n\n",
         "p cnf 3 2\n1 -2 0 c first\n2 3 0\n0\n",
+        "C converted from AIG to CNF\np cnf 3 2\n1 -2 0\n2 3 0",
         "c t mc\nc independent of weight\nP CNF 3 2\n1 −2 0\n2 3 0\n",
     ],
 )
@@ -47,6 +48,7 @@ def test_empty_clauses_and_empty_formulas():
         ("p cnf 3 1\nc p show 1 2 0\n1 0", "line 2: .*projected"),
         ("c ind 1 2 0\np cnf 3 1\n1 0", "line 1: .*projected"),
         ("p cnf 3 1\n1 0\nc p weight 1 0.3 0", "line 3: .*weighted"),
+        ("c weights 0.3 0.7\np cnf 1 0", "line 1: .*weighted"),
         ("p wcnf 3 1\n5 1 0", "line 1: .*weighted"),
         ("p cnf 3 1\nw 1 0.5\n1 0", "line 2: .*weighted"),
     ],
@@ -74,12 +76,17 @@ def test_graphs_as_edge_lists_and_in_dimacs(text):
 
 def test_a_vertex_may_be_called_c_or_p():
     assert parse_graph("a c\nc p\np a") == [("a", "c"), ("c", "p"), ("p", "a")]
+    assert parse_graph("New York,Boston") == [("New York", "Boston")]
+    assert len(parse_graph("a b\nfrom to\nb c")) == 3
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("1 2\n2 3 4", "line 2"),
+        ("a b\nb c\nc d 3", "line 3"),
+        ("source,target\nNew York,\nA,B", "line 2"),
+        ("p edge 5 4\ne 1 2\ne 2 3", "line 1"),
         ("My graph\n1 2\n2 3", "line 1: the other lines number"),
         ("p edge 2 1\ne 1 3", "line 2"),
         ("p edge 3 3\ne 1 2", "line 1: the header declares 3"),

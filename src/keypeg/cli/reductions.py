@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 import keypeg
-from keypeg import Formula, InputError
+from keypeg import InputError
 from keypeg.cli.files import output_option, read_bytes, write_text
 from keypeg.cli.request import Request, board_argument, command
 from keypeg.cli.screen import counted
@@ -66,8 +66,10 @@ def reduce(
 @click.option("-o", "--output", metavar="FILE", help="Write the board with exactly one solution here.")
 def isolate(request: Request, file: str, to: str, error: float, output: str | None) -> None:
     """Decide a DIMACS formula by adding random parity constraints until one model is left."""
+    if output == "-":
+        raise InputError("standard output holds the verdict. Name a file for the board.", "-o")
     with located(_place(file)):
-        formula: Formula = keypeg.parse_formula(_text(file))
+        formula = keypeg.parse_formula(_text(file))
     result = keypeg.isolate(formula, to, request.limit, error=error, seed=request.seed)
     if result.reduction is None or result.assignment is None:
         line = (

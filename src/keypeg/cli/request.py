@@ -104,6 +104,8 @@ def command(work: Callable[..., StopReason | None]) -> click.Command:
             sys.exit(2)
         except LimitReached as stop:
             stopped_by = stop.reason
+            if request.screen.as_json:
+                request.screen.answer({"stopped_by": stopped_by}, [])
         except MemoryError:
             stopped_by = "memory"
         except KeyboardInterrupt:

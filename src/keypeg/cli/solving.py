@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 import keypeg
-from keypeg import Board, Code, LimitReached, Reduction
+from keypeg import Board, Code, InputError, LimitReached, Reduction
 from keypeg.cli import competition
 from keypeg.cli.counting import NOTHING_FITS, advice, method_option, wrong_rows_option
 from keypeg.cli.request import Request, board_argument, command
@@ -45,9 +45,10 @@ def solve(
     board, screen = request.board(words), request.screen
     competition.check_format(request, competing)
     known = [request.code(text, board.rules, "--other-than") for text in other_than]
-    reduction = (
-        stored_reduction(board, request.carried) if assignments or (competing and request.carried) else None
-    )
+    if assignments and wrong_rows:
+        raise InputError("a code that disagrees with a row stands for no model. Leave out --wrong-rows.")
+    wants_models = assignments or (competing and request.carried and not wrong_rows)
+    reduction = stored_reduction(board, request.carried) if wants_models else None
     codes = keypeg.solve(board, request.limit, other_than=known, wrong_rows=wrong_rows, method=method)
     if competing:
         competition.print_first(request, board, codes, reduction)

@@ -14,7 +14,7 @@ MAX_CHARACTERS = 32 * 2**20
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _OTHER_COUNTS = {
     "projected": re.compile(r"c p show\b|c ind( -?\d+)*$|c t pw?mc\b|vp\b|p pw?cnf\b"),
-    "weighted": re.compile(r"c p weight\b|c t wmc\b|w -?\d|p wcnf\b"),
+    "weighted": re.compile(r"c p weight\b|c weights( [-+.e\d]+)+$|c t wmc\b|w -?\d|p wcnf\b"),
 }
 
 

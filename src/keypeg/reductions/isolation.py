@@ -5,7 +5,9 @@ least 1/8 exactly one is left at some point (Valiant and Vazirani, 1986).
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, product
 from random import Random
 
@@ -44,24 +46,41 @@ def isolate(
         raise InputError(f"{error} is not a chance of error. Give a number between 0 and 1.", "--error")
     job, rng = Job(limit), Random(seed)
     trials = math.ceil(math.log(error) / math.log(_MISS))
-    solved: dict[Formula, list[Assignment]] = {}  # every trial starts from the same formula
+
+    @lru_cache(8)
+    def solved(parities: tuple[int, ...]) -> tuple[Reduction, list[Assignment]]:
+        """Two models at most."""
+        reduction = reduce(_with_parities(formula, parities), to)
+        codes = islice(stream(Plan(reduction.board, job, Need.NUMBERS)), 2)
+        return reduction, [decoded(reduction, code)[: formula.variables] for code in codes]
+
     for trial in range(1, trials + 1):
-        constrained = formula
-        for parities in range(formula.variables + 3):
-            if constrained not in solved:
-                reduction = reduce(constrained, to)
-                codes = islice(stream(Plan(reduction.board, job, Need.NUMBERS)), 2)
-                solved[constrained] = [decoded(reduction, code) for code in codes]
-                if len(solved[constrained]) == 1:
-                    model = solved[constrained][0][: formula.variables]
-                    return Isolation(
-                        assignment=model, error=0.0, trials=trial, parities=parities, reduction=reduction
-                    )
-            if not solved[constrained]:
-                break  # more constraints cannot bring a model back
-            chosen = [variable for variable in range(1, formula.variables + 1) if rng.getrandbits(1)]
-            constrained = with_parity(constrained, chosen, bool(rng.getrandbits(1)))
+        drawn = tuple(rng.getrandbits(formula.variables + 1) for _ in range(formula.variables + 2))
+        # More constraints never leave more models, so bisection finds where they first leave under two.
+        prefixes = [drawn[:length] for length in range(len(drawn) + 1)]
+        fewest = 0
+        if solved(())[1][1:]:
+            fewest = bisect_left(prefixes, True, 1, len(drawn), key=lambda some: not solved(some)[1][1:])
+        reduction, models = solved(prefixes[fewest])
+        if len(models) == 1:
+            return Isolation(
+                assignment=models[0], error=0.0, trials=trial, parities=fewest, reduction=reduction
+            )
     return Isolation(assignment=None, error=_MISS**trials, trials=trials)
+
+
+def _with_parities(formula: Formula, parities: tuple[int, ...]) -> Formula:
+    """Bit v of a parity chooses variable v, and bit 0 asks for odd. Elimination keeps them short."""
+    reduced: list[int] = []
+    for parity in parities:
+        for other in reduced:
+            parity = min(parity, parity ^ other)
+        if parity:
+            reduced = [*(min(other, other ^ parity) for other in reduced), parity]
+    variables = range(1, formula.variables + 1)
+    for parity in reduced:
+        formula = with_parity(formula, [each for each in variables if parity >> each & 1], bool(parity & 1))
+    return formula
 
 
 def with_parity(formula: Formula, chosen: list[int], odd: bool) -> Formula:

@@ -44,15 +44,12 @@ class Reduction:
             satisfied = len(true.intersection(clause))
             true |= {a if satisfied == 1 else -a, -b if satisfied == 3 else b, -c if satisfied == 2 else c}
         rules, slots = self.board.rules, sorted(map(slot, true))
-        if rules.feedback.tells_places:
-            codes = [_ones(slots, rules.pegs)]
-        else:  # a padded board fills its extra pegs with a colour after the mask
-            padding = rules.pegs - len(slots)
-            codes = [(*slots, *[fill] * padding) for fill in range(2 * len(slots), len(rules.colors))]
-        for code in codes:
-            if len(code) == rules.pegs and self.board.fits(code):
-                return code
-        raise _edited()
+        # Padding lengthens the first guess with the very pegs that the secret gains.
+        padding = sorted(self.board.rows[0].guess[len(slots) :])
+        code = _ones(slots, rules.pegs) if rules.feedback.tells_places else (*slots, *padding)
+        if wrong := self.board.wrong_rows(code):
+            raise InputError(f"row {wrong[0]} was added to the board, and rules out this model. Remove it.")
+        return code
 
 
 def reduce(formula: Formula, to: Feedback | str = Feedback.STANDARD) -> Reduction:
@@ -74,12 +71,9 @@ def reduce(formula: Formula, to: Feedback | str = Feedback.STANDARD) -> Reductio
 
 def decoded(reduction: Reduction, code: Code) -> Assignment:
     """The model behind a code that is known to be a solution."""
-    ordered, formula = reduction.board.rules.feedback.tells_places, reduction.three_cnf
+    ordered = reduction.board.rules.feedback.tells_places
     true = {peg for peg, color in enumerate(code) if color == 1} if ordered else set(code)
-    model = tuple(each if slot(each) in true else -each for each in range(1, formula.variables + 1))
-    if formula.broken_clause(model):
-        raise _edited()
-    return model[: reduction.variables]
+    return tuple(each if slot(each) in true else -each for each in range(1, reduction.variables + 1))
 
 
 def slot(literal: int) -> int:
@@ -128,11 +122,7 @@ def _two_colors(formula: Formula, size: int, feedback: Feedback) -> Board:
 
 
 def _ones(slots: list[int], pegs: int) -> Code:
-    code = [0] * max(pegs, max(slots, default=0) + 1)
+    code = [0] * pegs
     for each in slots:
         code[each] = 1
     return tuple(code)
-
-
-def _edited() -> InputError:
-    return InputError('the board no longer matches the formula under "cnf". Run reduce again.')

@@ -1,12 +1,13 @@
 """Corollary 2: a graph's matchings as the models of a formula, and so as the solutions of a board."""
 
+import csv
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import combinations
 
-from keypeg.game import InputError, quoted
+from keypeg.game import InputError
 from keypeg.notation.transcript import located
 from keypeg.reductions.dimacs import lines_of, whole_number
 from keypeg.reductions.formula import Formula, check_formula_size
@@ -38,45 +39,59 @@ def distinct_edges(edges: Iterable[Edge]) -> list[Edge]:
 
 def is_graph(text: str) -> bool:
     """By a header or, with none, by mostly holding pairs that do not all end as clauses do."""
-    pairs = closed = others = 0
-    for _, words in lines_of(text):
-        ends = _ends(words)
-        if words[0].lower() == "p" and len(words) > 2:
-            return words[1].lower() in _GRAPH_HEADERS
-        if words[0] != "c" and _columns(ends):
-            return True
-        if len(ends) == 2:
-            pairs, closed = pairs + 1, closed + (ends[1] == "0")
-        elif ends and words[0] != "c":
-            others += 1
-    return max(closed, others) < pairs
+    if kind := _declared_kind(text):
+        return kind in _GRAPH_HEADERS
+    rows = [entries for _, entries in _rows(text)]
+    pairs = [entries for entries in rows if len(entries) == 2]
+    return any(map(_columns, rows)) or (2 * len(pairs) > len(rows) and any(end != "0" for _, end in pairs))
 
 
 def parse_graph(text: str) -> list[Edge]:
     """A DIMACS graph, a table with source and target columns, or one edge a line as the names of its ends."""
-    lines = list(lines_of(text))
-    if any(words[0].lower() == "p" and len(words) > 2 for _, words in lines):
-        return _dimacs_edges(lines)
+    if _declared_kind(text):
+        return _dimacs_edges(list(lines_of(text)))
+    rows = list(_rows(text))
     width, columns = 2, (0, 1)
-    for index, (_, words) in enumerate(lines):
-        if words[0] != "c" and (titled := _columns(_ends(words))):
-            width, columns, lines = len(_ends(words)), titled, lines[index + 1 :]
-            break
+    start = next((index for index, (_, entries) in enumerate(rows) if _columns(entries)), None)
+    # Above the column titles of a table there may be lines of prose, but not edges.
+    if start is not None and all(sum(map(bool, entries)) == 1 for _, entries in rows[:start]):
+        titles, rows = rows[start][1], rows[start + 1 :]
+        width, columns = len(titles), _columns(titles) or columns
     edges: dict[str, tuple[str, str]] = {}
-    for place, words in lines:
-        if len(ends := _ends(words)) == width:
-            edges[place] = ends[columns[0]], ends[columns[1]]
-        elif ends and words[0] != "c":
+    for place, entries in rows:
+        if len(entries) != width or not all(entries[column] for column in columns):
             raise InputError(
-                f"'{quoted(' '.join(words))}' is not an edge. Write {width} entries a line.", place
+                f"this is not an edge. Write {width} entries a line, or put # before a remark.", place
             )
+        edges[place] = entries[columns[0]], entries[columns[1]]
     named = [place for place, edge in edges.items() if not "".join(edge).isdigit()]
     if 0 < 2 * len(named) < len(edges):  # most likely a title or a slip, which would count as an edge
-        raise InputError(
-            "the other lines number their vertices, and this one does not. Correct it, or put # before it.",
-            named[0],
+        problem = (
+            "the other lines number their vertices, and this one does not. Correct it, or put # before it."
         )
+        raise InputError(problem, named[0])
     return list(edges.values())
+
+
+def _declared_kind(text: str) -> str:
+    headers = (words[1].lower() for _, words in lines_of(text) if words[0].lower() == "p" and len(words) > 2)
+    return next(headers, "")
+
+
+def _rows(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Entries are parted by commas or semicolons if any line has one, and otherwise by spaces."""
+    lines = [(place, re.split("^[%#]|^```| #(?= )", " ".join(words))[0]) for place, words in lines_of(text)]
+    delimiter = next((mark for mark in ";," if any(mark in line for _, line in lines)), None)
+    for place, line in lines:
+        if delimiter is None:
+            entries = [word for word in line.split() if word not in ("{}", "--")]
+        else:
+            try:
+                entries = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
+            except csv.Error as error:
+                raise InputError(f"this is not a line of a table ({error}). Check it.", place) from None
+        if any(entries):
+            yield place, entries
 
 
 def _columns(titles: list[str]) -> tuple[int, int] | None:
@@ -85,11 +100,6 @@ def _columns(titles: list[str]) -> tuple[int, int] | None:
         if one in titles and other in titles:
             return titles.index(one), titles.index(other)
     return None
-
-
-def _ends(words: list[str]) -> list[str]:
-    line = re.split("^[%#]|^```| #(?= )", " ".join(words))[0]
-    return [end for end in re.split(r'[\s,;"]+', line) if end not in ("", "{}", "--")]
 
 
 def _dimacs_edges(lines: list[tuple[str, list[str]]]) -> list[Edge]:
@@ -113,8 +123,8 @@ def _dimacs_edges(lines: list[tuple[str, list[str]]]) -> list[Edge]:
                 raise InputError(
                     "this is not a line of a graph. Write 'p edge VERTICES EDGES', then 'e U V'."
                 )
-    # Some published files list or count each edge in both directions.
-    if declared not in (len(edges), 2 * len(edges), len(distinct_edges(edges))):
+    # Some published files list each edge in both directions.
+    if declared not in (len(edges), len(distinct_edges(edges))):
         raise InputError(
             f"the header declares {declared} edges, and the file has {len(edges)}. Correct it.", header_place
         )

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from keypeg.game import Board, InputError
+from keypeg.game import Board, Feedback, InputError, Rating, Row
 from keypeg.notation.limits import check_format
 from keypeg.notation.transcript import located
 from keypeg.reductions.formula import Formula
-from keypeg.reductions.lemmas import Reduction
+from keypeg.reductions.lemmas import Reduction, reduce
+from keypeg.reductions.three_cnf import proper
 
 
 def carried_by(reduction: Reduction) -> dict[str, Any]:
@@ -22,15 +23,33 @@ def stored_reduction(board: Board, carried: Mapping[str, Any]) -> Reduction:
     if "cnf" not in carried:
         raise InputError('this board has no formula under "cnf". Use a board file that reduce wrote.')
     with located('"cnf"'):
-        match carried["cnf"]:
-            case {"format": version, **rest}:
-                check_format(version)
-                match rest:
-                    case {"variables": int(variables), "helpers": int(helpers), "clauses": list(clauses)} if (
-                        min(variables, helpers) >= 0
-                        and all(isinstance(c, list) and len(c) == 3 for c in clauses)
-                    ):
-                        return Reduction(
-                            board=board, variables=variables, three_cnf=Formula(variables + helpers, clauses)
-                        )
-        raise InputError("this is not as reduce wrote it. Run reduce again.")
+        stored = carried["cnf"] if isinstance(carried["cnf"], dict) else {}
+        check_format(stored.get("format", 1))
+        variables, helpers, clauses = map(stored.get, ("variables", "helpers", "clauses"))
+        if (
+            type(variables) is int
+            and type(helpers) is int
+            and isinstance(clauses, list)
+            and all(isinstance(clause, list) for clause in clauses)
+            and board.rules.feedback is not Feedback.PER_SLOT
+        ):
+            formula = Formula(variables + helpers, clauses)
+            if _has_own_variables(formula, variables) and _grew_from(board, formula):
+                return Reduction(board=board, variables=variables, three_cnf=formula)
+        raise InputError("this is not as reduce wrote it, or the rows have changed. Run reduce again.")
+
+
+def _has_own_variables(formula: Formula, variables: int) -> bool:
+    """Helpers begin with the three that the first clauses force to be false."""
+    if variables == formula.variables:
+        return True
+    return variables >= 0 and formula.clauses[:7] == proper(Formula(variables), variables + 1).clauses
+
+
+def _grew_from(board: Board, formula: Formula) -> bool:
+    """Whether the board begins with the formula's rows, each padded alike."""
+    reduced = reduce(formula, board.rules.feedback)
+    pegs = reduced.board.rules.pegs
+    padding = board.rules.pegs - pegs
+    rows = [Row(guess[:pegs], Rating(black, white - padding)) for guess, (black, white) in board.rows]
+    return reduced.three_cnf == formula and tuple(rows[: len(reduced.board.rows)]) == reduced.board.rows

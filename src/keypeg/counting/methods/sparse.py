@@ -13,7 +13,7 @@ from keypeg.counting.model import Model
 from keypeg.counting.sparse.components import Equation, ModelCounter, bits
 from keypeg.counting.sparse.encoding import Encoding
 from keypeg.counting.sparse.simplifying import Simplified
-from keypeg.counting.sparse.system import Exactly
+from keypeg.counting.sparse.system import TRUE, Exactly
 from keypeg.game import Code, Rules
 from keypeg.jobs import Job
 
@@ -23,7 +23,9 @@ _MOST_SECONDS = 1000.0  # the search often beats its worst case by far, so it is
 def cost(model: Model) -> float:
     if not model.is_sparse:
         return math.inf
-    return min(_MOST_SECONDS, 0.05 + 1e-3 * 2 ** min(50, len(model.simplified.variables) / 7))
+    constraints = [*model.simplified.clauses, *(each.literals for each in model.simplified.equations)]
+    variables = len({abs(literal) for literals in constraints for literal in literals})
+    return min(_MOST_SECONDS, 0.05 + 1e-3 * 2 ** min(50, variables / 7))
 
 
 def census(model: Model, job: Job, keep: bool) -> Numbered:
@@ -47,8 +49,10 @@ class _Models(Numbered):
         return self._encoding.code(self._simplified.extend(true))
 
     def ordered_total(self) -> int:
-        if all(len(switches) <= 1 for switches in self._encoding.at_least):  # no colour twice in any multiset
-            return self.total * math.factorial(self._rules.pegs)
+        repeated = [switches for switches in self._encoding.at_least if switches[1:]]
+        if all(switches[-1] == TRUE for switches in repeated):  # every multiset repeats the same colours
+            twins = math.prod(math.factorial(len(switches)) for switches in repeated)
+            return self.total * math.factorial(self._rules.pegs) // twins
         return self._listed().ordered_total()
 
     def odds(self, job: Job) -> list[list[int]]:

@@ -61,7 +61,7 @@ class ModelCounter:
 
     def _search(self, part: Part, variables: int, true: int, false: int) -> _Search:
         self._job.report(f"Counting components, {len(self._known):,} so far")
-        if (propagated := _propagate(part, true, false)) is None:
+        if (propagated := _propagate(part, true, false, self._job)) is None:
             return Branch(0)
         clauses, equations, true, false = propagated
         free, components = variables & ~(true | false), []
@@ -78,11 +78,14 @@ class ModelCounter:
         return Branch(models, true, free, tuple(components))
 
 
-def _propagate(part: Part, true: int, false: int) -> tuple[list[Clause], list[Equation], int, int] | None:
+def _propagate(
+    part: Part, true: int, false: int, job: Job
+) -> tuple[list[Clause], list[Equation], int, int] | None:
     """What is left once nothing more is forced; None for a contradiction."""
     clauses, equations = list(part[0]), list(part[1])
     before = -1
     while before != true | false:
+        job.check()
         before, open_clauses, open_equations = true | false, [], []
         for positive, negative in clauses:
             if positive & true or negative & false:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from keypeg.counting.clues import Clues
+from keypeg.counting.sparse.amounts import amount_bounds
 from keypeg.counting.sparse.system import FALSE, TRUE, System
 from keypeg.counting.tables import Array
 from keypeg.game import Code, Feedback, LimitReached
@@ -59,7 +60,8 @@ class Encoding:
 
     def _state_places(self) -> None:
         clues, system = self._clues, self.system
-        self._spend(clues.pegs * clues.colors)
+        self._spend(clues.pegs * max(2, clues.colors - int((clues.blacks == 0).sum())))
+        self._job.reserve(clues.pegs * clues.colors * 16)
         allowed = np.ones((clues.pegs, clues.colors), bool)
         allowed[np.arange(clues.pegs), clues.guesses[clues.blacks == 0]] = False
         self.places = np.full(allowed.shape, FALSE)
@@ -105,12 +107,8 @@ class Encoding:
 
     def _state_amounts(self) -> None:
         clues, system = self._clues, self.system
-        most = np.zeros(clues.colors, np.int64)
-        for group in clues.groups:
-            self._job.check()
-            most[list(group.colors)] = min(clues.most(group), clues.pegs if clues.rules.repeats else 1)
-        least = np.clip(clues.pegs - (most.sum() - most), 0, most)
-        self._spend(int(most.sum()) + self.places.size)
+        least, most = amount_bounds(clues, self._job)
+        self._spend(int((most - least).sum() + (self.places != FALSE).sum()))
         for low, high in zip(least.tolist(), most.tolist(), strict=True):
             self._job.check()
             switches = [system.new() for _ in range(high - low)]
