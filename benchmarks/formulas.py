@@ -4,6 +4,8 @@ import json
 import random
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from itertools import count, islice
 
 import pyganak
 
@@ -21,7 +23,7 @@ def through_boards(options: Namespace) -> bool:
     )
     met = True
     for (variables, clauses), most in _SECONDS.items():
-        formulas = [_random_formula(variables, clauses, seed) for seed in options.seeds]
+        formulas = list(islice(_satisfiable(variables, clauses), len(options.seeds)))
         ganak = list(map(_ganak, formulas))
         for to in "standard", "black", "white":
             processes, counts = [], []
@@ -50,6 +52,11 @@ def through_boards(options: Namespace) -> bool:
     return target(met, "every board, shuffled or not, is counted within 3 s and 20 s.") & target(
         rates[-1] < 2 * rates[0], "reduce takes time in proportion to its output."
     )
+
+
+def _satisfiable(variables: int, clauses: int) -> Iterator[Formula]:
+    formulas = (_random_formula(variables, clauses, seed) for seed in count())
+    return (formula for formula in formulas if keypeg.unique(keypeg.reduce(formula).board).solutions)
 
 
 def _random_formula(variables: int, clauses: int, seed: int) -> Formula:

@@ -129,7 +129,15 @@ def test_a_classic_board_loads_no_heavy_library():
     )
     loaded = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"numpy", "numba", "ortools", "rich", "psutil"}
+    assert not loaded & {
+        "numpy",
+        "numba",
+        "ortools",
+        "rich",
+        "psutil",
+        "keypeg.analysis",
+        "keypeg.reductions",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """The list of commands, and how a run ends."""
 
+import gc
 import io
 import os
 import sys
-import threading
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
@@ -64,12 +64,11 @@ def main() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")
     # Nothing here gains from BLAS threads, and they would spin beside --threads 1.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # the default sweeps again and again while the large libraries load
     try:
         app(prog_name="keypeg")
     except SystemExit as end:
-        if threading.active_count() == 1:
-            raise
-        # A stopped worker may still be compiling or sorting, and Python would wait for it.
+        # Python would wait for a stopped worker that is still compiling, and is slow to unload Numba.
         with suppress(OSError):
             sys.stdout.flush()
             sys.stderr.flush()

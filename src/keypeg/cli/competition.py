@@ -2,16 +2,15 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn
 
 import click
 
-from keypeg import Board, Code, Count, InputError, LimitReached, Reduction
+from keypeg import Board, Code, Count, InputError, LimitReached
 from keypeg.cli.request import Request
 from keypeg.counting.results import digits
 from keypeg.game.errors import StopReason
-from keypeg.reductions.lemmas import decoded
 
 _STATUS = {True: 10, False: 20}
 
@@ -42,8 +41,9 @@ def print_count(result: Count) -> StopReason:
 
 
 def print_first(
-    request: Request, board: Board, codes: Iterator[Code], reduction: Reduction | None
+    request: Request, board: Board, codes: Iterator[Code], model: Callable[[Code], Iterable[int]] | None
 ) -> NoReturn:
+    """`model` gives a code's assignment, where the board has a formula."""
     try:
         code = next(codes, None)
     except (LimitReached, KeyboardInterrupt):
@@ -52,6 +52,6 @@ def print_first(
     print("s UNSATISFIABLE" if code is None else "s SATISFIABLE")
     if code is not None:
         request.screen.line(f"c code {board.rules.spell(code)}")
-        if reduction is not None:
-            print("v", *decoded(reduction, code), 0)
+        if model is not None:
+            print("v", *model(code), 0)
     sys.exit(_STATUS[code is not None])

@@ -3,20 +3,21 @@
 import json
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import click
 
 import keypeg
-from keypeg import Board, Code, InputError, LimitReached, Reduction
+from keypeg import Board, Code, InputError, LimitReached
 from keypeg.cli import competition
 from keypeg.cli.counting import NOTHING_FITS, advice, method_option, wrong_rows_option
 from keypeg.cli.request import Request, board_argument, command
 from keypeg.cli.screen import Screen, counted
 from keypeg.game.errors import StopReason
 from keypeg.notation import code_json
-from keypeg.reductions.lemmas import decoded
-from keypeg.reductions.stored import stored_reduction
+
+_ModelFinder = Callable[[Code], tuple[int, ...]]
 
 _SHOWN_ON_A_TERMINAL = 100
 _FLUSH_SECONDS = 0.05
@@ -48,14 +49,14 @@ def solve(
     if assignments and wrong_rows:
         raise InputError("a code that disagrees with a row stands for no model. Leave out --wrong-rows.")
     wants_models = assignments or (competing and request.carried and not wrong_rows)
-    reduction = stored_reduction(board, request.carried) if wants_models else None
+    model_of = _model_finder(board, request) if wants_models else None
     codes = keypeg.solve(board, request.limit, other_than=known, wrong_rows=wrong_rows, method=method)
     if competing:
-        competition.print_first(request, board, codes, reduction)
+        competition.print_first(request, board, codes, model_of)
     if most is None and sys.stdout.isatty() and not screen.as_json:
         most = _SHOWN_ON_A_TERMINAL
     screen.preamble_aside()
-    printer = _Printer(screen, board, reduction)
+    printer = _Printer(screen, board, model_of)
     complete, stopped_by = printer.print_all(codes, most)
     nothing_fits = complete and not printer.listed and not known and not wrong_rows
     if screen.as_json:
@@ -71,11 +72,18 @@ def solve(
     return stopped_by
 
 
+def _model_finder(board: Board, request: Request) -> _ModelFinder:
+    from keypeg.reductions.lemmas import decoded
+    from keypeg.reductions.stored import stored_reduction
+
+    return partial(decoded, stored_reduction(board, request.carried))
+
+
 class _Printer:
     """JSON is written a solution at a time too, so that no list of them is ever held."""
 
-    def __init__(self, screen: Screen, board: Board, reduction: Reduction | None) -> None:
-        self._screen, self._rules, self._reduction = screen, board.rules, reduction
+    def __init__(self, screen: Screen, board: Board, model_of: _ModelFinder | None) -> None:
+        self._screen, self._rules, self._model_of = screen, board.rules, model_of
         self.listed = 0
         self.assignments: list[tuple[int, ...]] = []
 
@@ -97,7 +105,7 @@ class _Printer:
         return True, None
 
     def _print(self, code: Code) -> None:
-        model = None if self._reduction is None else decoded(self._reduction, code)
+        model = None if self._model_of is None else self._model_of(code)
         if self._screen.as_json:
             sys.stdout.write((", " if self.listed else _OPENING) + json.dumps(code_json(self._rules, code)))
             self.assignments += [] if model is None else [model]
