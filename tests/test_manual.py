@@ -24,8 +24,8 @@ def test_python_examples(page):
 @pytest.mark.parametrize("page", pages_with("```console"))
 def test_console_examples(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    sessions = "".join(re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
-    for example in sessions.split("$ keypeg ")[1:]:
+    blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
+    for example in blocks.split("$ keypeg ")[1:]:
         command, expected = example.split("\n", 1)
         shown = keypeg(*shlex.split(command), cwd=tmp_path, status=10 * ("--competition" in command)).stdout
         assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
