@@ -9,7 +9,7 @@ demo: .venv/has-keypeg
 	$(BIN)/keypeg solve examples/lock.txt
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n 2
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
