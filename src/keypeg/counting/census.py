@@ -55,7 +55,7 @@ class Listed(Numbered):
         return odds
 
 
-class ListedMultisets(Listed):
+class _ListedMultisets(Listed):
     """Multisets that are few enough to keep, each standing for all of its orders."""
 
     def ordered_total(self) -> int:
@@ -70,6 +70,11 @@ class ListedMultisets(Listed):
             for color, pegs in histogram.items():
                 odds[color] += orders * pegs // len(code)
         return [odds] * self._rules.pegs
+
+
+def of_solutions(rules: Rules, solutions: Iterable[Code]) -> Listed:
+    """From a search that finds each solution once: under white feedback, a multiset and not its orders."""
+    return (Listed if rules.feedback.tells_places else _ListedMultisets)(rules, solutions)
 
 
 def no_odds(rules: Rules) -> list[list[int]]:

@@ -35,12 +35,8 @@ class Formula:
                     f"clause {number}",
                 )
 
-    def broken_clause(self, assignment: Assignment) -> int | None:
-        """The first clause, numbered from 1, that the assignment does not satisfy."""
-        true = set(assignment)
-        return next(
-            (number for number, clause in enumerate(self.clauses, 1) if true.isdisjoint(clause)), None
-        )
+    def holds(self, assignment: Assignment) -> bool:
+        return not any(map(set(assignment).isdisjoint, self.clauses))
 
 
 def check_formula_size(variables: int, clauses: int) -> None:

@@ -38,7 +38,7 @@ class Reduction:
                 f"an assignment has one literal for each variable. Give each of 1 to {self.variables} once."
             )
         true = set(model := with_helpers(self.three_cnf, given))
-        if self.three_cnf.broken_clause(model):
+        if not self.three_cnf.holds(model):
             raise InputError("this assignment does not satisfy the formula, so it has no code. Give a model.")
         for clause, (a, b, c) in zip(self.three_cnf.clauses, _auxiliaries(self.three_cnf), strict=True):
             satisfied = len(true.intersection(clause))

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model
 
-from keypeg.counting.census import Listed, ListedMultisets, Numbered
+from keypeg.counting.census import Numbered, of_solutions
 from keypeg.counting.clues import Clues, Group
 from keypeg.counting.model import Model
 from keypeg.game import Code, Feedback, LimitReached
@@ -34,8 +34,7 @@ def census(model: Model, job: Job, keep: bool, most: float = float("inf")) -> Nu
             job.report(f"Listing solutions, {len(model.found):,} so far")
             if len(model.found) > most:
                 raise LimitReached("memory")
-    rules = model.clues.rules
-    return Listed(rules, model.found) if rules.feedback.tells_places else ListedMultisets(rules, model.found)
+    return of_solutions(model.clues.rules, model.found)
 
 
 def solutions(model: Model, job: Job) -> Generator[Code, None, None]:

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from keypeg.counting.census import Listed, ListedMultisets, Numbered
+from keypeg.counting.census import Listed, Numbered, of_solutions
 from keypeg.counting.model import Model
 from keypeg.counting.sparse.components import Equation, ModelCounter, bits
 from keypeg.counting.sparse.encoding import Encoding
@@ -65,7 +65,7 @@ class _Models(Numbered):
         for number in range(self.total):
             self._job.report("Listing solutions", number / self.total)
             codes.append(self.code(number))
-        return (Listed if self._rules.feedback.tells_places else ListedMultisets)(self._rules, codes)
+        return of_solutions(self._rules, codes)
 
     def _mask(self, literals: Iterable[int]) -> int:
         return sum(self._bit[literal] for literal in literals if literal > 0)
