@@ -11,7 +11,7 @@ import numpy as np
 from keypeg.counting.caching import cached_property
 from keypeg.counting.clues import Clues, Group
 from keypeg.counting.tables.diagram import Diagram, build_diagram, diagram_cost
-from keypeg.counting.tables.paths import Paths, Weigh, list_paths
+from keypeg.counting.tables.paths import Paths, Weigh, list_paths, rough_total
 from keypeg.counting.tables.sums import Sums, slack_steps
 from keypeg.game import Code, LimitReached
 from keypeg.game.codes import selection, selections, sequences
@@ -63,12 +63,8 @@ class Histograms:
 
     @cached_property
     def count(self) -> int:
-        ways: Array = np.ones(self.diagram.sizes[0])
-        for edges, size in zip(self.diagram.edges, self.diagram.sizes[1:], strict=True):
-            self._job.check()
-            ways = np.bincount(edges.target, ways.take(edges.source), size)
-        if ways.sum() < 2**53:  # every node lies on a path, so no sum on the way was rounded
-            return int(ways.sum())
+        if (ways := rough_total(self.diagram, self._job)) < 2**53:
+            return int(ways)  # every node lies on a path, so no sum on the way was rounded
         return Paths(self.diagram, lambda step, option: 1, self._job).total
 
     @cached_property

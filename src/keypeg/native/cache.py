@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from keypeg.game import InputError
 from keypeg.jobs.saving import saving
 
 _numba: Any = caching
+_runtime: Any = rtsys
 _CHECKSUM_BYTES = 4
 
 
@@ -23,6 +25,7 @@ def keep_compiled(dispatcher: Any) -> None:
     """Have a kernel's machine code kept for later runs, if any folder is writable."""
     with suppress(RuntimeError):
         dispatcher.enable_caching()
+        dispatcher._cache.__class__ = _QuickCache
         dispatcher._cache._cache_file.__class__ = _CheckedFiles
 
 
@@ -30,6 +33,16 @@ def will_compile_and_keep(dispatcher: Any) -> bool:
     """Whether a kernel has never been compiled here, and has a cache that another process could fill."""
     files = getattr(dispatcher._cache, "_cache_file", None)
     return not dispatcher.signatures and files is not None and not files._load_index()
+
+
+class _QuickCache(caching.FunctionCache):
+    """Loads machine code without first importing all that the compiler knows, which takes far longer."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        cache: Any = self
+        _runtime.initialize(target_context)
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(sig, target_context)
 
 
 class _CheckedFiles(caching.IndexDataCacheFile):

@@ -139,6 +139,11 @@ mixed: Callable[[int], int] = _operation(types.int64, _mixed)
 """Return a 64-bit hash of a number, which is 0 for 0. Numba's own products must not overflow."""
 
 
+def _add_words(builder: Any, a: Any, b: Any) -> Any:
+    a, b = (builder.bitcast(each, ir.VectorType(_WORD, WORDS)) for each in (a, b))
+    return builder.bitcast(builder.add(a, b), _BYTES)
+
+
 def _add_word_products(builder: Any, total: Any, a: Any, b: Any) -> Any:
     total, a, b = (builder.bitcast(each, ir.VectorType(_WORD, WORDS)) for each in (total, a, b))
     return builder.bitcast(builder.add(total, builder.mul(a, b)), _BYTES)
@@ -159,6 +164,8 @@ def _sum_longs(builder: Any, lanes: Any) -> Any:
 
 _Fused = Callable[[Vector, Vector, Vector], Vector]
 
+add_words: _Pairwise = _operation(_vector, _add_words)
+"""Return a + b, taking both as 32-bit words."""
 add_word_products: _Fused = _operation(_vector, _add_word_products)
 """Return total + a * b, taking all three as 32-bit words."""
 add_long_products: _Fused = _operation(_vector, _add_long_products)

@@ -5,23 +5,18 @@ look-up. Wins with about as many colours as pegs, up to some twenty, where rows 
 list solutions.
 """
 
-import heapq
 import math
-from typing import NamedTuple
 
-import numpy as np
-
+from keypeg.counting.arrangements.layout import best_layout
+from keypeg.counting.arrangements.truncation import LARGEST_ENTRY, Truncation
 from keypeg.counting.methods.method import Need, Problem, TableMethod
 from keypeg.counting.model import Model
 from keypeg.counting.recounting import Recounted
 from keypeg.counting.solutions import SolutionSet
-from keypeg.counting.tables.paths import Paths
 from keypeg.game import Board, Comparison, LimitReached
 from keypeg.jobs import Job
 
 _MOST_PEGS = 64
-_LARGEST_ENTRY = math.isqrt(2**63 - 1)
-_MOST_ON_A_SIDE = 2e7  # histograms
 
 
 class Arrangements(TableMethod):
@@ -42,10 +37,14 @@ class Arrangements(TableMethod):
 
     def case_cost(self, problem: Problem) -> float:
         model = problem.model
-        if not model.clues.binds_histogram or not model.suits_tables or _largest(model) > _LARGEST_ENTRY:
+        if not model.clues.binds_histogram or not model.suits_tables:
+            return math.inf
+        if not model.histograms.count:
+            return 0.0
+        if (truncation := _truncation(model, problem.job)) is None:
             return math.inf
         counts = Recounted.counts(model.clues) if problem.need is Need.ODDS else 1
-        return counts * _forecast(model, problem.job).seconds if model.histograms.count else 0.0
+        return counts * best_layout(model, truncation, problem.job).seconds
 
     def solve_case(self, problem: Problem) -> SolutionSet:
         return Recounted(
@@ -62,54 +61,16 @@ def _count(problem: Problem) -> int:
     model, job = problem.model, problem.job
     if not model.histograms.count:
         return 0
-    if (largest := _largest(model)) > _LARGEST_ENTRY:
+    if (truncation := _truncation(model, job)) is None:
         raise LimitReached("size")
 
     def tell(counted: int) -> None:
         problem.counted = max(problem.counted, counted)
 
-    return count_arrangements(model, _forecast(model, job).shared, largest, job, tell)
+    return count_arrangements(model, truncation, best_layout(model, truncation, job), job, tell)
 
 
-def _largest(model: Model) -> int:
-    """Return the most codes that one histogram can have on half of the pegs, or on fewer."""
-    pegs = (model.clues.pegs + 1) // 2
-    # A group's next peg multiplies the codes by its colours over its new amount, so greed is right.
-    gains = ((len(group.colors), amount) for group in model.groups for amount in range(1, pegs + 1))
-    best = heapq.nlargest(pegs, gains, key=lambda gain: gain[0] / gain[1])
-    return (
-        math.factorial(pegs) * math.prod(colors for colors, _ in best) // math.prod(each for _, each in best)
-    )
-
-
-class _Forecast(NamedTuple):
-    seconds: float
-    shared: bool
-
-
-def _forecast(model: Model, job: Job) -> _Forecast:
-    """Price one pair of tables for all histograms, and a pair for each node, and return the better."""
-    clues, groups, diagram = model.clues, len(model.groups), model.histograms.diagram
-    half, nodes = (clues.pegs + 1) // 2, diagram.sizes[groups // 2]
-    vectors = min(2**200, -(-math.prod((clues.blacks + 1).tolist()) // 8))
-    sides = [np.ones(1), np.ones(1)]
-    for group, edges in enumerate(diagram.edges[:groups]):
-        side = group >= groups // 2
-        sides[side] = np.convolve(sides[side], np.ones(edges.option.max() + 1))[: half + 1]
-    if sides[1].sum() > _MOST_ON_A_SIDE:
-        return _Forecast(math.inf, False)
-    layers = np.convolve(sides[0], sides[1])[: half + 1]
-    # The histograms under an allowed one, and those of them that fill half of the pegs.
-    under = float(Paths(diagram, lambda step, option: option + 1 if step < groups else 1, job).total)
-    cuts = under / math.sqrt(1 + 1.5 * clues.pegs * max(1, clues.pegs / groups))
-    links, each = min(half, groups) * 0.7, model.histograms.count / nodes
-    setup = 0.01 + sides[1].sum() * groups**2 * 6e-9
-    streaming = min(10, 1 + vectors / 1500)  # long entries come from memory, not from the cache
-    shared = setup + nodes * 2e-4 + 2 * layers.sum() * links * (1 + vectors) * streaming * 1e-9
-    shared += cuts * (0.5 + vectors) * (1e-9 if layers[-1] * vectors < 3e5 else 2e-9)
-    alone = setup + nodes * 1e-3 + (under / each**0.3 * links * streaming + cuts) * (1 + vectors) * 6e-10
-    room = job.memory_left() / 32 / vectors
-    return min(
-        _Forecast(shared if 2.5 * layers[-1] < room else math.inf, True),
-        _Forecast(alone if 6 * job.threads * cuts / nodes / each**0.3 < room else math.inf, False),
-    )
+def _truncation(model: Model, job: Job) -> Truncation | None:
+    """Return the histograms, truncated unless that makes an entry too large, or None if it is so anyway."""
+    both = (Truncation(model, truncates, job) for truncates in (True, False))
+    return next((each for each in both if each.largest <= LARGEST_ENTRY), None)

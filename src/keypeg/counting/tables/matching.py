@@ -3,6 +3,9 @@
 A linear hash sends sums to sums. One such hash cuts each half into classes that fit the cache, and a class is
 made on demand from two short lists (after Schroeppel and Shamir). A second hash sifts out the sums that have
 no partner. The few that remain are compared on exact keys.
+
+Where the targets are histograms, the first hash may read only the histogram. A class is then one way to cut a
+target in two, and the sums that fit under no target are never made.
 """
 
 import math
@@ -24,6 +27,9 @@ _ROOMY = 1 << 22  # sums in a list; beyond it, buckets get shorter and slower in
 _SLICE = 1 << 23  # sums that one call of the kernel makes
 _WORTH_PRUNING = 1 << 19  # sums in a half, over all targets
 _LEAST_WORK = 1 << 11  # what an empty class costs, in sums
+_MADE_AS_READ = (
+    200  # so many sums of a short list are read in the time that it takes to make one of a long list
+)
 _BURST = 64  # a bucket is read in whole bursts, which take only vector instructions and few branches
 _RESIDUE, _HASH, _KEY = range(3)  # the columns of a sum's image; a key may take several
 
@@ -31,29 +37,53 @@ _RESIDUE, _HASH, _KEY = range(3)  # the columns of a sum's image; a key may take
 class Matching:
     """The ways to the targets, in numbered classes. Each target has a run of classes to itself."""
 
-    def __init__(self, sums: Sums, weights: Sequence[Sequence[int]], share: Share, job: Job) -> None:
-        """A way weighs the product of its options' `weights`."""
+    def __init__(
+        self, sums: Sums, weights: Sequence[Sequence[int]], histograms: Array | None, share: Share, job: Job
+    ) -> None:
+        """A way weighs the product of its options' `weights`.
+
+        With `histograms`, the classes are their cuts. Each target then ends in its histogram's amounts
+        but for the last, and the first steps each add one peg.
+        """
         self._weights, self._job = weights, job
         matrix = _hashes_and_keys(sums)
+        first, second = sums.halves
+        cuts = None
+        if histograms is not None:
+            places = sums.dimensions - histograms.shape[1] + 1
+            matrix[:places, _RESIDUE] = 0
+            pegs = sum(step < histograms[0].sum() for step in first)
+            cuts = _cuts(histograms, int(pegs), np.append(matrix[places:, _RESIDUE], np.uint64(0)), job)
         images = [matrix.T @ step.T.astype(np.uint64) for step in sums.steps]
         self._targets = sums.targets.astype(np.uint64) @ matrix
-        first, second = sums.halves
         prunes = _ways(sums, first) * len(sums.targets) > _WORTH_PRUNING
         left, right = (
-            [_List(sums, steps, side, weights, prunes, job) for steps in _few_and_many(sums, half)]
+            [_List(sums, steps, side, weights, prunes, job) for steps in _few_and_many(sums, half, cuts)]
             for half, side in ((first, images), (second, [-step for step in images]))
         )
         larger = max(few.size * many.size for few, many in (left, right))
         residues = 1 << max(larger // _CLASS_SIZE, (share.among - 1) // len(sums.targets)).bit_length()
+        if cuts is not None:
+            residues = 1 << max(left[1].size, right[1].size).bit_length()
         job.reserve(residues * 64)
         self._left, self._right = _Half(left, residues), _Half(right, residues)
+        self._numbers: range | Array = range(residues * len(sums.targets))
+        """For each class, its target times the residues, plus its residue."""
+        work = larger // residues + _LEAST_WORK
+        if cuts is not None:
+            self._numbers = np.unique(
+                cuts.targets * residues + (cuts.hashes % np.uint64(residues)).astype(int)
+            )
+            targets, wanted = np.divmod(self._numbers, residues)
+            work = self._left.narrow(wanted, job) + left[0].size + _LEAST_WORK
+            self._right.narrow(wanted - self._targets[targets, _RESIDUE].astype(np.int64), job)
         job.reserve((self._left.room + self._right.room) * (24 + 8 * matrix.shape[1]) * job.threads)
         self._fits_a_word = (
             math.prod(map(sum, weights)) < 2**63
             or (1 + self._left.room) * (1 + self._right.room) * math.prod(map(max, weights)) < 2**63
         )
-        self.classes = residues * len(sums.targets)
-        mine, work = range(self.classes)[share.of(self.classes)], larger // residues + _LEAST_WORK
+        self.classes = len(self._numbers)
+        mine = range(self.classes)[share.of(self.classes)]
         at_once = max(1, min(_SLICE, max(_SLICE // 16, len(mine) * work // job.threads + work)) // work)
         job.reserve(len(mine) // at_once * 100)
         self.slices = [mine[start : start + at_once] for start in range(0, len(mine), at_once)]
@@ -91,7 +121,8 @@ class Matching:
     def _match(self, classes: range, totals: Array, found: Array) -> int:
         self._job.check()
         halves = self._left.lists, self._right.lists, _empty_class(self._left), _empty_class(self._right)
-        return match(*halves, self._targets, classes.start, self._fits_a_word, totals, found)
+        numbers = np.array(self._numbers[classes.start : classes.stop], np.int64)
+        return match(*halves, self._targets, numbers, self._fits_a_word, totals, found)
 
 
 def _hashes_and_keys(sums: Sums) -> Array:
@@ -100,8 +131,7 @@ def _hashes_and_keys(sums: Sums) -> Array:
     A word of the key has a digit for each of some dimensions. The digit's base exceeds any distance between a
     whole sum and a target, so their keys are equal only if they are.
     """
-    vectors, starts = sums.stacked
-    least, most = np.minimum.reduceat(vectors, starts).sum(0), np.maximum.reduceat(vectors, starts).sum(0)
+    least, most = (each.sum(axis=0) for each in sums.extremes)
     bases = np.maximum(most - sums.targets.min(axis=0), sums.targets.max(axis=0) - least) + 1
     # Every machine must hash alike for shares to add up, and a random generator may change between versions.
     columns = list(np.frombuffer(shake_128(b"halves").digest(16 * len(bases)), "<u8").reshape(2, len(bases)))
@@ -114,14 +144,38 @@ def _hashes_and_keys(sums: Sums) -> Array:
     return np.column_stack(columns)
 
 
+class _Cuts(NamedTuple):
+    """The left parts of the targets' histograms."""
+
+    targets: Array
+    hashes: Array
+
+
+def _cuts(histograms: Array, pegs: int, hashes: Array, job: Job) -> _Cuts:
+    """Return every part of so many pegs of each histogram, given the hash of one peg of each group."""
+    targets, later = np.arange(len(histograms)), histograms.sum(axis=1)
+    owed, sums = np.full(len(targets), pegs), np.zeros(len(targets), np.uint64)
+    for amounts, each in zip(histograms.T, hashes, strict=True):
+        later = later - amounts
+        least = np.maximum(0, owed - later[targets])
+        options = np.minimum(owed, amounts[targets]) - least + 1
+        job.reserve(int(options.sum()) * 96)
+        part = np.repeat(np.arange(len(options)), options)
+        taken = np.arange(len(part)) - (options.cumsum() - options - least)[part]
+        targets, owed, sums = targets[part], owed[part] - taken, sums[part] + taken.astype(np.uint64) * each
+    return _Cuts(targets, sums)
+
+
 def _ways(sums: Sums, steps: list[int]) -> int:
     return math.prod(len(sums.steps[step]) for step in steps)
 
 
-def _few_and_many(sums: Sums, steps: list[int]) -> tuple[list[int], list[int]]:
+def _few_and_many(sums: Sums, steps: list[int], cuts: _Cuts | None) -> tuple[list[int], list[int]]:
     """Share a half's steps between a short list, and one that is long enough to fill its buckets."""
     ways, many = _ways(sums, steps), 1
     wanted = max(_BUCKET_SIZE, min(ways * _BUCKET_SIZE // _CLASS_SIZE, max(_ROOMY, math.isqrt(ways))))
+    if cuts is not None:  # the short list is read for every cut, and the long one is made once
+        wanted = min(_ROOMY // 4, math.isqrt(ways * len(cuts.targets) // _MADE_AS_READ))
     for taken, step in enumerate(steps):
         if many >= wanted:
             return steps[taken:], steps[:taken]
@@ -199,6 +253,18 @@ class _Half:
         self.lists = Lists(few.table.T.copy(), rows, starts, hashes)
         self.room = few.size * int(sizes.max())
         """No class has more sums."""
+
+    def narrow(self, residues: Array, job: Job) -> int:
+        """Lower the `room` to what the classes of these residues need, and return their mean size."""
+        sizes = np.diff(self.lists.starts)
+        mask = len(sizes) - 1
+        few, times = np.unique(self.lists.few[:, _RESIDUE].astype(np.int64) & mask, return_counts=True)
+        sums = np.zeros(len(residues), np.int64)
+        for residue, often in zip(few.tolist(), times, strict=True):
+            job.check()
+            sums += often * sizes.take(residues - residue & mask)
+        self.room = int(sums.max())
+        return int(sums.sum()) // len(sums)
 
     def decode(self, entries: Array, options: Array) -> None:
         """Write the options that these pairs of a `few` and a `many` take, as [step, pair]."""
@@ -295,12 +361,12 @@ def match(
     ours: _Class,
     theirs: _Class,
     targets: Array,
-    first: int,
+    numbers: Array,
     weighted: bool,
     totals: Array,
     found: Array,
 ) -> int:
-    """Match the classes from `first` on, one for each of `totals`, and return the number of matches listed.
+    """Match the classes that have these `numbers`, and return the number of matches listed.
 
     If `found` has rows, they receive (left few, left many, right few, right many), and the work ends at the
     first match too many. Otherwise `totals` receives the matches, by their weights if `weighted`.
@@ -311,7 +377,7 @@ def match(
     marks, heads = np.empty(1 << bits - 6, np.uint64), np.full(1 << bits - 4, -1, np.int32)
     links, nothing = np.empty(len(ours.entries), np.int32), np.zeros(targets.shape[1], np.uint64)
     for number in range(len(totals)):
-        target, residue = targets[(first + number) // residues], (first + number) % residues
+        target, residue = targets[numbers[number] // residues], numbers[number] % residues
         our_size, their_size = _expand(left, nothing, residue, ours), _expand(right, target, residue, theirs)
 
         # Each side in turn marks its hashes, and the other drops those that miss every mark.

@@ -126,6 +126,18 @@ class Paths:
         )
 
 
+def rough_total(diagram: Diagram, job: Job, weights: Callable[[int, Array], Array] | None = None) -> float:
+    """Return the paths' weight in floating point. `weights` gives those of some options of a step."""
+    ways: Array = np.ones(diagram.sizes[0])
+    for step, (edges, size) in enumerate(zip(diagram.edges, diagram.sizes[1:], strict=True)):
+        job.check()
+        ways = ways.take(edges.source)
+        ways = np.bincount(
+            edges.target, ways if weights is None else ways * weights(step, edges.option), size
+        )
+    return float(ways.sum())
+
+
 def list_paths(diagram: Diagram, job: Job) -> Array:
     """The options of every path, as [path, step]."""
     return _listed(diagram, job)[1]

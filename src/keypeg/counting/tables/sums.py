@@ -36,11 +36,15 @@ class Sums:
         return bool((low > high).any())
 
     @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """The least and the most that each step adds, as [step, dimension]."""
+        vectors, starts = self.stacked
+        return np.minimum.reduceat(vectors, starts), np.maximum.reduceat(vectors, starts)
+
+    @cached_property
     def window(self) -> tuple[Array, Array]:
         """The least and greatest sum, by layer and dimension, that could be on the way to a target."""
-        vectors, starts = self.stacked
-        least = _running(np.minimum.reduceat(vectors, starts))
-        most = _running(np.maximum.reduceat(vectors, starts))
+        least, most = map(_running, self.extremes)
         return (
             np.maximum(least, self.targets.min(axis=0) - (most[-1] - most)),
             np.minimum(most, self.targets.max(axis=0) - (least[-1] - least)),
@@ -195,9 +199,8 @@ def narrow_order(sums: Sums) -> list[int]:
     steps, dimensions = len(sums.steps), sums.dimensions
     if sums.width < _WORTH_ORDERING or steps * dimensions**2 > _MOST_SWAP_CELLS:
         return list(range(steps))
-    apart = [step - step.mean(axis=0) for step in sums.steps]
-    spreads = np.array([step.T @ step / len(step) for step in apart])
-    left = _split(spreads, 64 if sums.width > 100 * _WORTH_ORDERING else 8)
+    spreads = step_spreads(sums.steps)
+    left = narrow_half(spreads, 64 if sums.width > 100 * _WORTH_ORDERING else 8)
     first, second = np.flatnonzero(left), np.flatnonzero(~left)
     return [
         *first[_slow_growth(spreads[first])].tolist(),
@@ -205,12 +208,18 @@ def narrow_order(sums: Sums) -> list[int]:
     ]
 
 
+def step_spreads(steps: Sequence[Array]) -> Array:
+    """Return the covariance of each step's vectors."""
+    apart = (step - step.mean(axis=0) for step in steps)
+    return np.array([step.T @ step / len(step) for step in apart])
+
+
 def _ridged(covariance: Array) -> Array:
     return np.asarray(covariance + _RIDGE * np.eye(covariance.shape[-1]))
 
 
-def _split(spreads: Array, starts: int) -> Array:
-    """Halve the steps with a small product of determinants: from several starts, follow the gradient."""
+def narrow_half(spreads: Array, starts: int) -> Array:
+    """Mark half of the steps, so that both halves have small determinants. Each try follows a gradient."""
     steps, flat = len(spreads), spreads.reshape(len(spreads), -1)
     scores = np.random.default_rng(0).standard_normal((starts, flat.shape[1])) @ flat.T
     for _ in range(6):
