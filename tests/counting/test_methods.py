@@ -1,7 +1,9 @@
 """Every method against brute force, and against the others where brute force cannot go."""
 
+import itertools
 import math
 import random
+from collections import Counter
 from functools import cache
 
 import plain
@@ -9,8 +11,11 @@ import pytest
 
 import keypeg
 from keypeg import Between, Board, Comparison, InputError, Limit, Rating, Row, Rules
+from keypeg.counting.arrangements import growing, joining
 from keypeg.counting.arrangements import tables as arrangements
-from keypeg.counting.methods import dense_rooks, method_named, method_names, pegs
+from keypeg.counting.arrangements.layout import Layout, best_layout
+from keypeg.counting.arrangements.truncation import LARGEST_ENTRY, Truncation
+from keypeg.counting.methods import dense_rooks, halves, method_named, method_names, pegs
 from keypeg.counting.model import Model
 from keypeg.counting.tables import matching, product
 from keypeg.jobs import Job
@@ -126,19 +131,89 @@ def test_methods_agree_beyond_brute_force(shape, methods):
         assert (other.count.exact, other.positions) == (first.count.exact, first.positions)
 
 
-@pytest.mark.parametrize("shared", [True, False])
-def test_arrangements_agree_from_shared_tables_and_from_each_nodes_own(shared, monkeypatch):
-    monkeypatch.setattr(arrangements, "_GROWN_AT_ONCE", 3000)
-    monkeypatch.setattr(arrangements, "_JOINED_AT_ONCE", 300)
-    shapes = [(9, 9, 3), (10, 7, 5), (7, 30, 2), (11, 3, 4), (8, 10, 3, "standard", False)]
-    for board in (plain.played(3, *shape) for shape in shapes):
+@cache
+def by_pegs(board):
+    return keypeg.count(board, method="pegs").exact
+
+
+@pytest.mark.parametrize("truncates", [True, False])
+@pytest.mark.parametrize(
+    "layout", [Layout(0), Layout(0, side_by_side=False), Layout(0, True), Layout(0, True, fixed_rows=1)]
+)
+def test_arrangements_agree_in_every_layout(layout, truncates, monkeypatch):
+    monkeypatch.setattr(growing, "_GROWN_AT_ONCE", 3000)
+    monkeypatch.setattr(joining, "_JOINED_AT_ONCE", 3000)
+    monkeypatch.setattr(joining, "_TALLEST_BAND", 9)
+    monkeypatch.setattr(arrangements, "_NODES_A_BATCH", 7)
+    shapes = [
+        (9, 9, 3),
+        (10, 7, 5),
+        (7, 30, 2),
+        (11, 3, 4),
+        (8, 10, 3, "standard", False),
+        (9, 9, 4, "per-slot"),
+    ]
+    for number, board in enumerate(plain.played(3, *shape) for shape in shapes):
         job, told = Job(Limit(threads=3)), []
-        # The largest entry that is allowed makes the join carry after every pair.
-        total = arrangements.count_arrangements(
-            Model(board, job), shared, math.isqrt(2**63 - 1), job, told.append
-        )
-        assert total == keypeg.count(board, method="pegs").exact == told[-1] > 0
+        truncation = Truncation(model := Model(board, job), truncates, job)
+        if number % 2:
+            truncation.largest = LARGEST_ENTRY // 2  # which breaks every star into pairs
+        total = arrangements.count_arrangements(model, truncation, layout, job, told.append)
+        assert total == by_pegs(board) == told[-1] > 0
         assert told == sorted(told)
+
+
+def test_slices_of_arrangements_add_up_over_several_rows_and_ranges():
+    board = plain.played(1, 10, 5, 4)
+    (guess, (black, white)), *others = board.rows
+    ranged = Row(guess, Between(black=(black - 1, black + 1), total=(black + white - 1, black + white)))
+    board, job = Board(board.rules, [ranged, *others]), Job()
+    model = Model(board, job)
+    truncation = Truncation(model, True, job)
+    for rows in range(1 + sum(model.clues.blacks > 0)):
+        assert arrangements.count_arrangements(model, truncation, Layout(0, True, rows), job, int) == by_pegs(
+            board
+        )
+
+
+def test_no_truncated_histogram_has_more_codes_than_its_bound():
+    for seed in range(6):
+        model = Model(plain.played(seed, 10, 6, 1 + seed % 3), job := Job())
+        truncation = Truncation(model, True, job)
+        full = [truncation.most[truncation.order.index(group)] for group in range(len(model.groups))]
+        groups = [number for number, group in enumerate(model.groups) for _ in group.colors]
+        codes = Counter(
+            tuple(min(code.count(group), most) for group, most in enumerate(full))
+            for code in itertools.product(groups, repeat=5)
+        )
+        assert truncation.has_surplus
+        assert truncation.largest / 4 < max(codes.values()) <= truncation.largest
+
+
+def test_less_memory_means_a_slower_layout_and_at_last_none(monkeypatch):
+    model = Model(plain.played(3, 20, 20, 5), job := Job())
+    truncation, seconds = Truncation(model, True, job), []
+    for room in 1e11, 1e9, 1e3:
+        monkeypatch.setattr(job, "memory_left", lambda room=room: room)
+        seconds.append(best_layout(model, truncation, job).seconds)
+    assert seconds[0] < seconds[1] < seconds[2] == math.inf
+
+
+@pytest.mark.parametrize("make", [plain.small_board, plain.rich_board])
+def test_halves_matched_cut_by_cut_are_like_brute_force(make, monkeypatch):
+    monkeypatch.setattr(halves, "_goes_by_cuts", lambda model: model.clues.binds_histogram)
+    boards = [board for board in seeded(make, 300) if halves.METHOD.supports(board)]
+    boards = [board for board in boards if board.rules.feedback != "black"][:50]
+    assert len(boards) > 30
+    for board in boards:
+        assert_like_brute_force(board, "halves")
+
+
+@pytest.mark.parametrize("shape", [(14, 14, 11), (13, 20, 9), (14, 18, 10, "standard", False)])
+def test_halves_go_cut_by_cut_with_many_colours_and_agree(shape):
+    board = plain.played(3, *shape)
+    assert halves._goes_by_cuts(Model(board, Job()))
+    assert keypeg.count(board, Limit(threads=3), method="halves").exact == by_pegs(board) > 0
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ from keypeg.jobs.executor import on_threads
 
 def shares(method, board, among):
     if method == "halves":
-        return [halves.count_share(Job(), board, share) for share in Share.all(among)]
+        by_cuts = among % 2 == 1 and Model(board, Job()).clues.binds_histogram
+        return [halves.count_share(Job(), board, by_cuts, share) for share in Share.all(among)]
     layout = pegs.lay_out(Model(board, Job()))
     return [pegs.count_share(Job(), board, layout, share) for share in Share.all(among) if layout]
 

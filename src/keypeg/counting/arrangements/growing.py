@@ -68,10 +68,10 @@ def _half(model: Model, rows: Array, pegs: range, low: Array, high: Array, kept:
     else:
         start[:states] = (earned >= (clues.blacks - clues.black_slack)[rows, None]).all(axis=0)
         room = earned < high[:, None]
-    steps = []
+    steps, options = [], model.choices if clues.binds_histogram else clues.choices(model.groups)
     for peg in pegs:
         job.check()
-        size, choices = kept if peg == pegs[-1] else states, model.choices[peg]
+        size, choices = kept if peg == pegs[-1] else states, options[peg]
         first = states - size if forward else 0
         factors, shifts = _zeros(groups, size), np.zeros(groups, np.int64)
         for group, weight, matches in zip(
@@ -161,8 +161,15 @@ def grow(
                 for link in range(second.counts[other, loops]):
                     source = (old.rows[one] + second.sources[other, link] - other) * old.width
                     plain, weighted = _note(peg, second.groups[other, link], source, plain, weighted, work)
-                entry = (new.rows[one] + other) * new.width
+                entry, full = (new.rows[one] + other) * new.width, _full(first, one) + _full(second, other)
+                if loops and not full:  # no colour could take the surplus
+                    plain = weighted = 0
                 _add_up(old.words, other * old.width, peg.factors, work, plain, weighted, new.words, entry)
+
+
+@small_routine
+def _full(side: Links, histogram: int) -> int:
+    return int(side.counts[histogram, 1] > side.counts[histogram, 0])
 
 
 @small_routine

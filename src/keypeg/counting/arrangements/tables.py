@@ -5,8 +5,9 @@ adds to the totals. Either one pair of tables serves all of the nodes, or each n
 own.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
+from queue import SimpleQueue
 from threading import Lock
 
 from keypeg.counting.arrangements.entries import Table
@@ -21,7 +22,6 @@ from keypeg.jobs.executor import on_threads
 
 _NODES_A_BATCH, _CUTS_A_BATCH = 256, 4_000_000
 _BYTES_A_CUT = 80
-_TASKS_A_THREAD = 16
 
 
 def count_arrangements(
@@ -33,23 +33,27 @@ def count_arrangements(
     alone, parts = not layout.shared, list(slices(model, layout.fixed_rows, job))
     cuts = min(_CUTS_A_BATCH, max(1, job.memory_left() / 8 / job.threads / _BYTES_A_CUT))
     batches = truncation.batches(1 if alone else _NODES_A_BATCH, cuts)
-    done, counted, lock = 0, 0, Lock()
+    together = layout.side_by_side and len(batches) > 1
+    surplus, done, counted, lock = max(batch.surplus for batch in batches), 0, 0, Lock()
+    builder, idle = Builder(job), SimpleQueue[Builder]()
+    for _ in range(job.threads):
+        idle.put(Builder(job.for_task(lambda: False)) if together else builder)
 
-    def count(halves: list[Half], shared: list[Table], some: Sequence[Batch]) -> None:
+    def count(halves: list[Half], shared: list[Table], batch: Batch) -> None:
         nonlocal done, counted
-        builder = Builder(job if tasks == 1 else job.for_task(lambda: False))
-        for batch in some:
-            job.report("Arranging the histograms", done / len(batches) / len(parts))
-            first, second = sides[0].halve(batch.first, alone), sides[1].halve(batch.second, alone)
-            tables = shared or builder.build(halves, first.links, second.links, batch.surplus)
+        job.report("Arranging the histograms", done / len(batches) / len(parts))
+        first, second = sides[0].halve(batch.first, alone), sides[1].halve(batch.second, alone)
+        own = idle.get()
+        try:
+            tables = shared or own.build(halves, first.links, second.links, batch.surplus)
             more = join(tables, first, second, truncation.largest, job)
-            with lock:
-                done += 1
-                tell(counted := counted + more)
+        finally:
+            idle.put(own)
+        with lock:
+            done += 1
+            tell(counted := counted + more)
 
-    builder, surplus = Builder(job), max(batch.surplus for batch in batches)
-    tasks = min(len(batches), _TASKS_A_THREAD * job.threads) if layout.side_by_side else 1
     for halves in parts:
         shared = [] if alone else builder.build(halves, sides[0].links, sides[1].links, surplus)
-        on_threads(job, partial(count, halves, shared), [batches[task::tasks] for task in range(tasks)])
+        on_threads(job if together else job.for_task(lambda: False), partial(count, halves, shared), batches)
     return counted

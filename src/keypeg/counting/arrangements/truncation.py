@@ -23,6 +23,7 @@ NEVER_FULL = -1
 LARGEST_ENTRY = math.isqrt(2**63 - 1)
 """An entry fits a word, and the product of two a long."""
 _TRIED_SIDES = 64
+_FEW_CUTS = 100_000
 
 
 class Histograms(NamedTuple):
@@ -118,6 +119,8 @@ class Truncation:
             np.minimum.at(fewest, numbers, amounts.sum(axis=1))
         ones, others = map(_sorted, sides, self._pegs - least[::-1], np.split(self.full, [middle]))
         cuts = np.bincount(ones.nodes, ones.cuts) + np.bincount(others.nodes, others.cuts)
+        if self._job.threads > 1:  # enough batches to keep them all busy
+            most_cuts = min(most_cuts, max(_FEW_CUTS, cuts.sum() / 4 / self._job.threads))
         batch = cuts.cumsum() // most_cuts + np.arange(len(cuts)) // most_nodes
         starts, surplus = np.flatnonzero(np.diff(batch, prepend=-1)).tolist(), self._pegs - least.sum(axis=0)
         return [
