@@ -308,7 +308,9 @@ def test_the_repairs_do_not_wait_for_a_slow_conflict(monkeypatch):
     board = keypeg.parse("RRBB 1 1\nGYRB 0 3\nRRBB 2 0")
     expected = keypeg.check(board)
     monkeypatch.setattr(checker, "_CONFLICT_SECONDS", 0)
-    assert keypeg.check(board) == expected
+    for most in 6000, 2:  # with so few, the surveys are given up
+        monkeypatch.setattr(oracle, "_MOST_SURVEYED", most)
+        assert keypeg.check(board) == expected
 
     def stop(*_):
         raise keypeg.LimitReached("size")
@@ -340,4 +342,6 @@ def test_a_survey_changes_nothing_in_a_diagnosis(monkeypatch, seed):
     expected = keypeg.check(board)
     assert not expected.consistent
     monkeypatch.setattr(oracle, "seconds_to_number", lambda board, job: 1.0)
-    assert keypeg.check(board) == expected
+    for most in 6000, 2:  # with so few, the surveys are given up
+        monkeypatch.setattr(oracle, "_MOST_SURVEYED", most)
+        assert keypeg.check(board) == expected

@@ -11,6 +11,7 @@ import pytest
 
 import keypeg
 from keypeg import Between, Board, Comparison, InputError, Limit, Rating, Row, Rules
+from keypeg.counting import histograms
 from keypeg.counting.arrangements import growing, joining
 from keypeg.counting.arrangements import tables as arrangements
 from keypeg.counting.arrangements.layout import Layout, best_layout
@@ -225,6 +226,16 @@ def test_dense_rooks_agree_over_several_primes_and_chunks(shape, other, monkeypa
     board = plain.played(3, *shape)
     total = keypeg.count(board, Limit(threads=3), method="dense-rooks").exact
     assert total == keypeg.count(board, method=other).exact > 2**27
+
+
+def test_colours_in_a_narrow_order_give_the_same_multisets(monkeypatch):
+    board = plain.played(3, 16, 16, 5, "white")
+    usual = keypeg.odds(board)
+    monkeypatch.setattr(histograms, "_WORTH_ORDERING", 0)
+    firsts = [group.colors[0] for group in Model(board, Job()).pooled_histograms.groups]
+    assert firsts != sorted(firsts)
+    assert keypeg.odds(board) == usual
+    assert all(map(board.fits, keypeg.sample(board, 20, seed=0)))
 
 
 def test_arrangements_decline_a_board_whose_entries_could_overflow():

@@ -1,15 +1,16 @@
 """Ask many questions about one board and its variants, all under one limit."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from keypeg.analysis.clues import rows_and_conditions, wrong_clues
-from keypeg.counting import each_solution, exact_count, seconds_to_number
-from keypeg.game import Board, Code
+from keypeg.counting import each_solution, exact_count, numbered_solutions, seconds_to_number
+from keypeg.game import Board, Code, LimitReached
 from keypeg.jobs import Job
+from keypeg.jobs.executor import on_threads
 
 _SURVEYED_TOGETHER = 3  # clues; each one more multiplies the secrets to list
 _MOST_CLUES_SURVEYED = 40  # with more, a conflict is usually a small part of them
@@ -30,6 +31,8 @@ class Oracle:
         self._agreeing: list[frozenset[int]] = []
         self._clashing: list[frozenset[int]] = []
         self._surveys: dict[frozenset[int], list[tuple[Code, frozenset[int]]]] = {}
+        self._survey_seconds = 0.0
+        """What one survey may take; 0 where none is worth making."""
         # Each new board has its lists of codes checked again, which takes longer than most questions.
         self._without_conditions = lru_cache(64)(self._drop_conditions)
 
@@ -47,25 +50,45 @@ class Oracle:
         clues = sorted(self.clues)
         if not 1 < len(clues) <= _MOST_CLUES_SURVEYED or not self.board.rules.feedback.ordered:
             return
-        if (
-            not _WORTH_SURVEYING
-            < (seconds := seconds_to_number(self.without(clues[:1]), self.job))
-            < math.inf
-        ):
+        if _WORTH_SURVEYING < (seconds := seconds_to_number(self.without(clues[:1]), self.job)) < math.inf:
+            self._survey_seconds = _SURVEYED_TOGETHER * seconds
+            groups = max(2, round(len(clues) / _SURVEYED_TOGETHER))
+            rests = [self.clues.difference(clues[group::groups]) for group in range(groups)]
+            listing = partial(self._list, self.job.for_task(lambda: False))
+            self.job.run(lambda: on_threads(self.job, listing, rests))
+
+    def look_ahead(self, clues: frozenset[int], doubted: Sequence[int]) -> None:
+        """Prepare to be asked about these clues without the first of the doubted, and then the next few."""
+        if self._survey_seconds and not self._knows(clues - {doubted[0]}):
+            unknown = (clue for clue in doubted if not self._knows(clues - {clue}))
+            rest = clues.difference(islice(unknown, _SURVEYED_TOGETHER + 1))
+            self.job.run(lambda: self._list(self.job, rest))
+
+    def _knows(self, clues: frozenset[int]) -> bool:
+        return any(map(clues.issubset, self._agreeing)) or any(
+            map(clues.issuperset, [*self._clashing, *self._surveys])
+        )
+
+    def _list(self, job: Job, clues: frozenset[int]) -> None:
+        """Survey the secrets that fit these clues. Once they prove too many, surveys end."""
+        if not self._survey_seconds:
             return
-        for start in range(0, len(clues), _SURVEYED_TOGETHER):
-            some = clues[start : start + _SURVEYED_TOGETHER]
-            if seconds_to_number(board := self.without(some), self.job) > len(some) * seconds:
-                continue
-            if len(secrets := self.solutions(board, _MOST_SURVEYED + 1)) > _MOST_SURVEYED:
-                return
-            rest = self.clues.difference(some)
-            doubted = self.without(rest)
-            self._surveys[rest] = [
-                (secret, self.clues.difference(some[clue - 1] for clue in wrong_clues(doubted, secret)))
-                for secret in secrets
-            ]
-            self._agreeing += dict.fromkeys(fitted for _, fitted in self._surveys[rest])
+        others = sorted(self.clues - clues)
+        try:
+            total, secret = numbered_solutions(self.without(others), job, self._survey_seconds)
+        except LimitReached as stop:
+            if stop.reason not in ("size", "memory"):
+                raise
+            return
+        if total > _MOST_SURVEYED:
+            self._survey_seconds = 0.0
+            return
+        doubted, found = self.without(clues), []
+        for code in map(secret, range(total)):
+            job.check()
+            found.append((code, self.clues.difference(others[n - 1] for n in wrong_clues(doubted, code))))
+        self._surveys[clues] = found
+        self._agreeing += dict.fromkeys(fitted for _, fitted in found)
 
     def surveyed(self, clues: frozenset[int]) -> list[Code] | None:
         """Return every secret that fits these clues, if a survey has listed them."""

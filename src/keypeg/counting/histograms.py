@@ -12,14 +12,16 @@ from keypeg.counting.caching import cached_property
 from keypeg.counting.clues import Clues, Group
 from keypeg.counting.tables.diagram import Diagram, build_diagram, diagram_cost
 from keypeg.counting.tables.paths import Paths, Weigh, list_paths, rough_total
-from keypeg.counting.tables.sums import Sums, slack_steps
+from keypeg.counting.tables.sums import Sums, narrow_order, slack_steps
 from keypeg.game import Code, LimitReached
 from keypeg.game.codes import selection, selections, sequences
 from keypeg.jobs import Job
 from keypeg.native import Array
 
-_QUICK, _WORTH_TRYING = 2.0, 100.0  # seconds, by the forecast
+_WORTH_ORDERING, _QUICK, _WORTH_TRYING = 0.1, 2.0, 100.0  # seconds, by the forecast
 _MOST_NODES_TRIED = 3_000_000
+_FEW_HALVES = 100_000
+_MOST_ORDERED_GROUPS = 200
 
 
 class Histograms:
@@ -29,7 +31,7 @@ class Histograms:
     """
 
     def __init__(self, clues: Clues, groups: Sequence[Group], job: Job) -> None:
-        self.groups, self._rules, self._job = groups, clues.rules, job
+        self.groups, self._clues, self._rules, self._job = groups, clues, clues.rules, job
         most = [clues.most(group) for group in groups]
         most_sums, slack = clues.histogram_ranges
         job.reserve((sum(most) + len(most) + int(slack.sum())) * (len(most_sums) + 1) * 64)
@@ -39,6 +41,18 @@ class Histograms:
             steps.append(np.column_stack([amounts := np.arange(pegs + 1), clues.shared(group, amounts)]))
         steps += slack_steps([np.arange(spare + 1) for spare in (0, *slack.tolist())])
         self.sums = Sums(steps, np.array([[clues.pegs, *most_sums]]))
+
+    @cached_property
+    def cost(self) -> float:
+        """Rough seconds to build the diagram."""
+        return diagram_cost(self.sums)
+
+    def narrowed(self) -> "Histograms":
+        """Return these histograms with the groups in an order that narrows the diagram, if that pays."""
+        if len(self.groups) > _MOST_ORDERED_GROUPS or self.cost < _WORTH_ORDERING:
+            return self
+        order = (step for step in narrow_order(self.sums) if step < len(self.groups))
+        return Histograms(self._clues, [self.groups[step] for step in order], self._job)
 
     @cached_property
     def diagram(self) -> Diagram:
@@ -52,14 +66,15 @@ class Histograms:
     @cached_property
     def is_quick(self) -> bool:
         """Whether the diagram is quick to build. A forecast that is not far too high is put to the test."""
-        seconds = diagram_cost(self.sums)
-        if _QUICK <= seconds < _WORTH_TRYING and not self.has_diagram:
+        if sum(math.log(len(step) + 1) for step in self.sums.steps) < 2 * math.log(_FEW_HALVES):
+            return True  # which is plain without a forecast
+        if _QUICK <= self.cost < _WORTH_TRYING and not self.has_diagram:
             try:
                 self.diagram = build_diagram(self.sums, self._job, _MOST_NODES_TRIED)
             except LimitReached as stop:
                 if stop.reason not in ("size", "memory"):
                     raise
-        return seconds < _QUICK or self.has_diagram
+        return self.cost < _QUICK or self.has_diagram
 
     @cached_property
     def count(self) -> int:

@@ -71,11 +71,10 @@ class Model:
     @cached_property
     def pooled_histograms(self) -> Histograms:
         """The histograms with all unguessed colours as one group, even where colours cannot repeat."""
-        return (
-            self.histograms
-            if self.clues.rules.repeats
-            else Histograms(self.clues, self.clues.groups, self._job)
-        )
+        clues = self.clues
+        pooled = self.histograms if clues.rules.repeats else Histograms(clues, clues.groups, self._job)
+        # Without places, no other table depends on the order of the groups.
+        return pooled if clues.feedback.tells_places else pooled.narrowed()
 
     @cached_property
     def choices(self) -> list[Choices]:

@@ -200,10 +200,14 @@ def exact_count(board: Board, job: Job, most_seconds: float = math.inf) -> int:
 
     Raises LimitReached, for size, if the planner expects it to take more than `most_seconds`.
     """
-    plan = Plan(board, job, Need.TOTAL)
+    return _quick_plan(board, job, Need.TOTAL, most_seconds).count().exact
+
+
+def _quick_plan(board: Board, job: Job, need: Need, most_seconds: float) -> Plan:
+    plan = Plan(board, job, need)
     if most_seconds < math.inf and plan.fixed is None and plan.run(lambda: plan.cost) > most_seconds:
         raise LimitReached("size")
-    return plan.count().exact
+    return plan
 
 
 def each_solution(board: Board, job: Job, most: float = math.inf) -> Iterator[Code]:
@@ -223,9 +227,14 @@ def searched_solutions(board: Board, job: Job) -> Iterator[Code]:
     return stream(Plan(board, job, Need.NUMBERS, plan.searcher.name) if plan.searcher else plan)
 
 
-def numbered_solutions(board: Board, job: Job) -> tuple[int, Callable[[int], Code]]:
-    """Return the number of solutions, and a function that gives each by its number from 0."""
-    return numbered(Plan(board, job, Need.NUMBERS))
+def numbered_solutions(
+    board: Board, job: Job, most_seconds: float = math.inf
+) -> tuple[int, Callable[[int], Code]]:
+    """Return the number of solutions, and a function that gives each by its number from 0.
+
+    Raises LimitReached, for size, if the planner expects it to take more than `most_seconds`.
+    """
+    return numbered(_quick_plan(board, job, Need.NUMBERS, most_seconds))
 
 
 def seconds_to_number(board: Board, job: Job) -> float:

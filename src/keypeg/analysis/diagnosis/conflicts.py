@@ -29,7 +29,9 @@ def minimal_conflict(oracle: Oracle, clues: frozenset[int]) -> tuple[int, ...]:
         for some in combinations(sorted(clues), size):
             if not oracle.agree(some):
                 return some
-    for clue in sorted(clues, reverse=True):
+    order = sorted(clues, reverse=True)
+    for place, clue in enumerate(order):
+        oracle.look_ahead(clues, order[place:])
         if not oracle.agree(clues - {clue}):
             clues -= {clue}
     return tuple(sorted(clues))

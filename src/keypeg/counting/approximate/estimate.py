@@ -10,7 +10,6 @@ from keypeg.counting.approximate.particles import Stock, Swarms
 from keypeg.counting.approximate.tilting import Tilted, whole_exp
 from keypeg.counting.approximate.walks import MOST_CELLS, Walks
 from keypeg.counting.results import Estimate
-from keypeg.counting.tables.diagram import diagram_cost
 from keypeg.game import Code
 from keypeg.game.codes import selections
 from keypeg.jobs import Job
@@ -104,7 +103,7 @@ class Estimator:
         histograms, left = self._model.histograms, self._job.seconds_left
         joins = math.inf if walk is None else _SWARMS * join_seconds(walk)
         # The diagram is built once, in less than its forecast, while every flight needs new joins.
-        tables = 0.0 if histograms.has_diagram else diagram_cost(histograms.sums) / 2
+        tables = 0.0 if histograms.has_diagram else histograms.cost / 2
         if walk is not None and tables > max(joins, min(left / 4, _QUICK + 4 * joins)):
             self._collisions = Collisions(walk, self._rng, self._job)
             moves = _SWARMS * len(self._walk.sums.stacked[0])

@@ -11,7 +11,6 @@ from keypeg.counting.histograms import Histograms
 from keypeg.counting.methods.method import Method, Problem
 from keypeg.counting.model import Model
 from keypeg.counting.solutions import Numbered
-from keypeg.counting.tables.diagram import diagram_cost
 from keypeg.game import Board, Code, Rules
 from keypeg.jobs import Job
 
@@ -42,7 +41,7 @@ def table_cost(model: Model) -> float:
     clues = model.clues
     if (len(clues.shown) + 1) * (clues.rows + len(clues.weighings)) ** 2 > _MOST_PRICED_CELLS:
         return math.inf
-    return diagram_cost(model.pooled_histograms.sums)
+    return model.pooled_histograms.cost
 
 
 class _Multisets(Numbered):

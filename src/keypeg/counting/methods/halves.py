@@ -21,6 +21,7 @@ from keypeg.jobs.pool import Pool
 from keypeg.native import Array
 
 _WORTH_SAMPLING, _MOST_CUT_TARGETS, _SAMPLES = 1e6, 2000, 128
+_WORTH_CUTTING = 0.025  # seconds
 _MOST_KEPT = 1 << 18  # ways
 _SHARES_A_WORKER = 4  # they repeat almost no work, and small shares even out unequal workers
 
@@ -62,7 +63,7 @@ class _Forecast(NamedTuple):
 
 
 def _goes_by_cuts(model: Model) -> bool:
-    return not model.blacks.blocked and _forecast(model).by_cuts
+    return model.clues.binds_histogram and not model.blacks.blocked and _forecast(model).by_cuts
 
 
 def _forecast(model: Model) -> _Forecast:
@@ -81,7 +82,7 @@ def _forecast(model: Model) -> _Forecast:
         return _Forecast(matching(sums), False)
     within = _share_within_bounds(model.whole)
     hashed = _Forecast(matching(sums * within), False)
-    if not model.clues.binds_histogram:
+    if not model.clues.binds_histogram or hashed.seconds < _WORTH_CUTTING:
         return hashed
     cuts, share = _under_a_histogram(model)
     lists = math.sqrt(ways * within * targets * cuts) * 4e-8

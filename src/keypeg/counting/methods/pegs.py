@@ -33,7 +33,7 @@ class Pegs(TableMethod):
 
     name = "pegs"
     coupled_rows = 1
-    least_seconds = 0.008
+    least_seconds = 0.015
 
     def case_cost(self, problem: Problem) -> float:
         model = problem.model
