@@ -1,6 +1,8 @@
 """What is said when an exact count is not reached."""
 
+import itertools
 import math
+import random
 
 import plain
 import pytest
@@ -13,8 +15,11 @@ from keypeg.counting.approximate.estimate import Estimator
 from keypeg.counting.approximate.relaxation import upper_bounds
 from keypeg.counting.approximate.sub_boards import lower_bounds
 from keypeg.counting.approximate.walks import Walks
+from keypeg.counting.extrapolation import Sample
+from keypeg.counting.histograms import Histograms
 from keypeg.counting.methods import pegs
 from keypeg.counting.model import Model
+from keypeg.counting.tables import matching
 from keypeg.jobs import Job
 
 SHAPES = [
@@ -67,7 +72,7 @@ def test_confidence_intervals_cover_the_count_and_found_codes_fit(shape):
 
 
 def test_histograms_are_drawn_by_joins_where_their_diagram_is_too_large(monkeypatch):
-    monkeypatch.setattr(estimate, "diagram_cost", lambda sums: 1e9)
+    monkeypatch.setattr(Histograms, "cost", 1e9)
     board = plain.played(0, 8, 30, 2, "standard", False)
     estimator = Estimator(Walks(Model(board, Job()), Job()), 0, Job())
     estimator.fly(600)
@@ -77,13 +82,14 @@ def test_histograms_are_drawn_by_joins_where_their_diagram_is_too_large(monkeypa
 
 @pytest.mark.parametrize("shape", [(12, 9, 4), (26, 2, 7, "black"), (24, 14, 3, "white")], ids=str)
 def test_intervals_from_joins_cover_the_count(shape, monkeypatch):
-    monkeypatch.setattr(estimate, "diagram_cost", lambda sums: 1e9)
+    board, covered = plain.played(0, *shape), 0
+    exact = keypeg.count(board).exact
+    monkeypatch.setattr(Histograms, "cost", 1e9)
     monkeypatch.setattr(estimate, "_FAIR_TRIAL", 0)
     monkeypatch.setattr(estimate, "_SECONDS_A_MOVE", 1)
     monkeypatch.setattr(Estimator, "estimate", None)  # as if the swarms had missed
     monkeypatch.setattr(collisions, "_FEWEST_WALKS", 80)
-    board, covered = plain.played(0, *shape), 0
-    exact, walks = keypeg.count(board).exact, Walks(Model(board, Job()), Job())
+    walks = Walks(Model(board, Job()), Job())
     estimators = [Estimator(walks, seed, Job()) for seed in range(20)]
     for estimator in estimators:
         estimator.fly(160)
@@ -200,3 +206,35 @@ def test_a_board_that_no_method_can_price_gets_one_bounded_search(monkeypatch):
     with pytest.raises(LimitReached):
         keypeg.odds(plain.played(0, 30, 8, 2, "black"))
     assert budgets == [20]
+
+
+def test_a_stopped_match_of_halves_is_extrapolated(monkeypatch):
+    board = plain.played(3, 14, 14, 9)
+    exact, calls, totals = keypeg.count(board).exact, itertools.count(), matching.Matching.totals
+
+    def for_a_while(self, classes):
+        if next(calls) == 400:
+            raise LimitReached("time")
+        return totals(self, classes)
+
+    monkeypatch.setattr(matching, "_SLICE", 1)
+    monkeypatch.setattr(matching.Matching, "totals", for_a_while)
+    monkeypatch.setattr(bounds.Evidence, "refine", lambda self, job: None)
+    result = keypeg.count(board, Limit(threads=1), method="halves")
+    assert (result.status, result.stopped_by) == ("estimate", "time")
+    assert result.lower < result.estimate.low <= exact <= result.estimate.high < 3 * result.estimate.low
+
+
+@pytest.mark.parametrize(
+    "part",
+    [lambda rng: rng.random() < 0.3, lambda rng: int(rng.expovariate(1e-3)) * 10**400, lambda rng: 999],
+)
+def test_intervals_from_a_sample_of_parts_mostly_hold(part):
+    rng = random.Random(0)
+    parts = [0, *(int(part(rng)) for _ in range(500))]
+    estimates = [each for _ in range(300) if (each := Sample(len(parts), rng.sample(parts, 80)).estimate)]
+    assert sum(low <= sum(parts) <= high < 4 * low for _, low, high in estimates) > 275
+
+
+def test_few_or_very_unequal_parts_give_no_estimate():
+    assert [Sample(99, counts).estimate for counts in ([5] * 23, [0] * 50, [1] * 49 + [999])] == [None] * 3

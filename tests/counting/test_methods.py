@@ -210,7 +210,7 @@ def test_halves_matched_cut_by_cut_are_like_brute_force(make, monkeypatch):
         assert_like_brute_force(board, "halves")
 
 
-@pytest.mark.parametrize("shape", [(14, 14, 11), (13, 20, 9), (14, 18, 10, "standard", False)])
+@pytest.mark.parametrize("shape", [(14, 14, 9), (13, 20, 9), (14, 18, 10, "standard", False)])
 def test_halves_go_cut_by_cut_with_many_colours_and_agree(shape):
     board = plain.played(3, *shape)
     assert halves._goes_by_cuts(Model(board, Job()))

@@ -80,7 +80,7 @@ def count(
         reason = stop.reason
     except KeyboardInterrupt:
         reason = "interrupt"
-    partial = evidence.conclude(reason, max(len(plan.problem.found), plan.problem.counted), plan.method)
+    partial = evidence.conclude(reason, plan.problem, plan.method)
     if reason == "interrupt":
         raise Interrupted(partial)
     if partial.lower == partial.upper and board.rules.feedback.ordered:

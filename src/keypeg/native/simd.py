@@ -84,6 +84,11 @@ def _accumulate(builder: Any, array: Any, place: Any, lanes: Any) -> None:
     builder.store(builder.add(builder.load(address, align=4), builder.zext(lanes, _WORDS)), address, align=4)
 
 
+def _stream(builder: Any, array: Any, place: Any, lanes: Any) -> None:
+    written = builder.store(lanes, _address(builder, array, place), align=LANES)
+    written.set_metadata("nontemporal", builder.module.add_metadata([_WORD(1)]))
+
+
 def _bitmask(builder: Any, lanes: Any) -> Any:
     signs = builder.icmp_signed("<", lanes, ir.Constant(_BYTES, None))
     return builder.zext(builder.bitcast(signs, _WORD), _LONG)
@@ -107,6 +112,10 @@ load: Callable[[Array, int], Vector] = _operation(
 store: Callable[[Array, int, Vector], None] = _operation(
     types.none, lambda code, array, place, lanes: code.store(lanes, _address(code, array, place), align=1)
 )
+stream: Callable[[Array, int, Vector], None] = _operation(types.none, _stream)
+"""Store at an aligned place without first reading it into the cache. `end_stream` must follow."""
+end_stream: Callable[[Array], None] = _operation(types.none, lambda code, array: code.fence("seq_cst"))
+"""Wait until other threads can see all that was streamed."""
 accumulate: Callable[[Array, int, Vector], None] = _operation(types.none, _accumulate)
 """Add each lane to its own 32-bit counter, from this index of the array on."""
 broadcast: Callable[[int], Vector] = _operation(

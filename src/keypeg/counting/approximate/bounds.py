@@ -89,12 +89,15 @@ class Evidence:
             growth = min(4.0, 0.7 * job.seconds_left / (time.monotonic() - started + 1e-6))
             particles = max(16, min(int(particles * growth), estimator.most_particles))
 
-    def conclude(self, reason: StopReason, found: int = 0, method: str = "none") -> Count:
-        """Return the bounds and the estimate. `method` was at work at the stop, and had `found` so many."""
+    def conclude(self, reason: StopReason, problem: Problem | None = None, method: str = "none") -> Count:
+        """Return the bounds and the estimate. `method` was at work on the `problem` at the stop."""
+        found = 0 if problem is None else max(len(problem.found), problem.counted)
         if self._can_refine:
             if self._estimate is None:
                 _briefly(self.refine, _ESTIMATE_SECONDS)
             _briefly(self._relax, _BOUND_SECONDS)
+            both = filter(None, [self._estimate, problem.sample.estimate if problem else None])
+            self._estimate = min(both, key=lambda each: each.high / max(1, each.low), default=None)
         lower, upper = max(self._lower, found), min([self._first_upper_bound(), *self._uppers])
         estimate = self._estimate and Estimate(*(min(max(guess, lower), upper) for guess in self._estimate))
         return Count(lower=lower, upper=upper, estimate=estimate, method=method, stopped_by=reason)

@@ -9,15 +9,13 @@ from keypeg.counting.approximate.collisions import Collisions, Drawn, join_secon
 from keypeg.counting.approximate.particles import Stock, Swarms
 from keypeg.counting.approximate.tilting import Tilted, whole_exp
 from keypeg.counting.approximate.walks import MOST_CELLS, Walks
+from keypeg.counting.extrapolation import MOST_ERROR, RUNS, STUDENT_T
 from keypeg.counting.results import Estimate
 from keypeg.game import Code
 from keypeg.game.codes import selections
 from keypeg.jobs import Job
 from keypeg.native import Array
 
-_SWARMS = 24
-_STUDENT_T = 2.069  # 95%, for 23 degrees of freedom
-_MOST_ERROR = 0.3  # beyond this relative standard error the swarms are too skewed to trust the interval
 _QUICK = 0.2  # seconds
 _SECONDS_A_MOVE = 5e-8
 _FAIR_TRIAL = 250  # particles
@@ -32,7 +30,7 @@ class Estimator:
         self._model, self._job, self._ordered = walks.model, job, walks.ordered
         self._walks, self._random = walks, Random(seed)
         self._rng = np.random.default_rng(self._random.getrandbits(128))
-        self._flown, self._log_weights_flown = 0, np.full(_SWARMS, -np.inf)
+        self._flown, self._log_weights_flown = 0, np.full(RUNS, -np.inf)
         self.found: dict[Code, int] = {}
         """Solutions, each with the number of those that differ from it only by interchangeable colours."""
         self.example: list[int] | None = None
@@ -47,7 +45,7 @@ class Estimator:
         if (walk := walks.solutions) is not None:
             self._walk, self._swarms = walk, Swarms(walk)
             width = max(self._model.clues.pegs, len(walk.sums.steps), 4 * max(map(len, walk.sums.steps)))
-            self.most_particles = max(1, MOST_CELLS // (2 * _SWARMS * width))
+            self.most_particles = max(1, MOST_CELLS // (2 * RUNS * width))
             self.can_fly = not self._stocked or self._can_draw(walks.histograms)
 
     @property
@@ -67,7 +65,7 @@ class Estimator:
             self._change_to_joins()
         particles = min(max(particles, self._fewest_particles), self.most_particles)
         if self._collisions and not self._stocked:
-            runs, particles = [self._collisions.draw(_KEPT_A_SWARM) for _ in range(_SWARMS)], 1
+            runs, particles = [self._collisions.draw(_KEPT_A_SWARM) for _ in range(RUNS)], 1
         else:
             runs = self._swarm(particles)
         for _, solutions in runs:
@@ -81,8 +79,8 @@ class Estimator:
 
     def _swarm(self, particles: int) -> list[Drawn]:
         """Return each swarm's estimate and solutions."""
-        log_codes, stock = self._stock(particles) if self._stocked else (np.zeros(_SWARMS), None)
-        log_shares, options = self._swarms.fly(_SWARMS, particles, self._rng, self._job, stock)
+        log_codes, stock = self._stock(particles) if self._stocked else (np.zeros(RUNS), None)
+        log_shares, options = self._swarms.fly(RUNS, particles, self._rng, self._job, stock)
         runs = []
         for log_share, taken in zip((log_shares + log_codes).tolist(), options, strict=True):
             fitting = self._fitting(taken) if log_share > -math.inf else taken[:0]
@@ -94,19 +92,19 @@ class Estimator:
     def _change_to_joins(self) -> None:
         """Start afresh with joins, where the swarms keep missing the target and joins can hit it in time."""
         missing = self._flown >= _FAIR_TRIAL and self.estimate is None
-        if missing and _SWARMS * join_seconds(self._walk) < self._job.seconds_left:
+        if missing and RUNS * join_seconds(self._walk) < self._job.seconds_left:
             self._collisions = Collisions(self._walk, self._rng, self._job)
-            self._flown, self._log_weights_flown = 0, np.full(_SWARMS, -np.inf)
+            self._flown, self._log_weights_flown = 0, np.full(RUNS, -np.inf)
 
     def _can_draw(self, walk: Tilted | None) -> bool:
         """Choose how to draw histograms, from their diagram or by joins, and say whether any can be drawn."""
         histograms, left = self._model.histograms, self._job.seconds_left
-        joins = math.inf if walk is None else _SWARMS * join_seconds(walk)
+        joins = math.inf if walk is None else RUNS * join_seconds(walk)
         # The diagram is built once, in less than its forecast, while every flight needs new joins.
         tables = 0.0 if histograms.has_diagram else histograms.cost / 2
         if walk is not None and tables > max(joins, min(left / 4, _QUICK + 4 * joins)):
             self._collisions = Collisions(walk, self._rng, self._job)
-            moves = _SWARMS * len(self._walk.sums.stacked[0])
+            moves = RUNS * len(self._walk.sums.stacked[0])
             self._fewest_particles = round(min(joins, left) / moves / _SECONDS_A_MOVE)
             return True
         return tables < left and histograms.orders.total > 0
@@ -114,8 +112,8 @@ class Estimator:
     def _stock(self, particles: int) -> tuple[Array, Stock]:
         """Return the logarithm of the codes with an allowed histogram, by each swarm's count, and some."""
         histograms, different = self._model.histograms, 1 + particles // _PARTICLES_A_HISTOGRAM
-        log_codes, drawn = np.empty(_SWARMS), np.zeros((_SWARMS, different, len(histograms.groups)), np.int64)
-        for swarm in range(_SWARMS):
+        log_codes, drawn = np.empty(RUNS), np.zeros((RUNS, different, len(histograms.groups)), np.int64)
+        for swarm in range(RUNS):
             if self._collisions is None:
                 self._job.check()
                 log_codes[swarm] = math.log(histograms.orders.total)
@@ -169,8 +167,8 @@ def _summarise(log_weights: Array) -> Estimate | None:
         return None
     weights = np.exp(log_weights - top)
     error = float(weights.std(ddof=1) / math.sqrt(len(weights)) / weights.mean())
-    if error > _MOST_ERROR:
+    if error > MOST_ERROR:
         return None
     # The swarms are skewed to the right, so the interval is taken on the logarithm.
-    centre, reach = top + math.log(weights.mean()), _STUDENT_T * error + 1e-9 * (1 + abs(top))
+    centre, reach = top + math.log(weights.mean()), STUDENT_T * error + 1e-9 * (1 + abs(top))
     return Estimate(whole_exp(centre), whole_exp(centre - reach), whole_exp(centre + reach))

@@ -20,9 +20,10 @@ from keypeg.jobs import Job
 from keypeg.jobs.executor import on_threads
 from keypeg.native import Array
 from keypeg.native.routines import bare_kernel, small_routine
-from keypeg.native.simd import WORDS, add_word_products, add_words, broadcast, load, store
+from keypeg.native.simd import WORDS, add_word_products, add_words, broadcast, end_stream, load, store, stream
 
 _GROWN_AT_ONCE = 1 << 22  # words
+_CACHED = 1 << 20  # words; a larger table would have left the cache before it is read
 
 
 class Peg(NamedTuple):
@@ -111,7 +112,9 @@ class Builder:
             ]
             layers[0].words[len(start) : 2 * len(start)] = start
             for (old, new), peg in zip(pairwise(layers), pegs, strict=True):
-                self._grow(partial(grow, old, new, first, second, peg), filled[new.pegs], peg)
+                self._grow(
+                    partial(grow, old, new, first, second, peg, new is layers[-1]), filled[new.pegs], peg
+                )
             tables.append(layers[-1])
         return tables
 
@@ -121,12 +124,12 @@ class Builder:
             self._job.reserve(4 * words)
             self._buffers[turn] = aligned(words)
 
-    def _grow(self, fill: Callable[[int, int, Array], None], filled: Array, peg: Peg) -> None:
+    def _grow(self, fill: Callable[[bool, int, int, Array], None], filled: Array, peg: Peg) -> None:
         """Grow a table a few rows at a time. `filled` has the entries up to the end of each row."""
 
         def grow_rows(bounds: tuple[int, int]) -> None:
             self._job.check()
-            fill(*bounds, np.empty((3, 2 * groups + 1), np.int64))
+            fill(int(filled[-1]) * width > _CACHED, *bounds, np.empty((3, 2 * groups + 1), np.int64))
 
         groups, width = peg.factors.shape
         at_once = 1 + _GROWN_AT_ONCE // width
@@ -143,67 +146,94 @@ def _zeros(entries: int, states: int) -> Array:
 
 @bare_kernel
 def grow(
-    old: Table, new: Table, first: Links, second: Links, peg: Peg, start: int, stop: int, work: Array
+    old: Table,
+    new: Table,
+    first: Links,
+    second: Links,
+    peg: Peg,
+    last: bool,
+    streams: bool,
+    start: int,
+    stop: int,
+    work: Array,
 ) -> None:
-    """Fill the new table's rows from `start` to `stop`. `work` has three rows for an entry's links."""
+    """Fill the new table's rows from `start` to `stop`. `work` has three rows for an entry's links.
+
+    An entry with surplus pegs but no full group is empty. It is never read here, and written only in the
+    `last` table, since the time goes into moving words to and from memory.
+    """
     for one in range(start, stop):
-        largest = new.pegs - first.sizes[one]
-        for size in range(max(0, largest - new.surplus), largest + 1):
-            loops = int(size < largest)  # the last peg may be surplus
-            own_plain = own_weighted = 0
-            for link in range(first.counts[one, loops]):
-                source = old.rows[first.sources[one, link]] * old.width
-                own_plain, own_weighted = _note(
-                    peg, first.groups[one, link], source, own_plain, own_weighted, work
-                )
-            for other in range(second.starts[size], second.starts[size + 1]):
-                plain, weighted = own_plain, own_weighted
+        largest, our_full = new.pegs - first.sizes[one], _is_full(first, one)
+        for other in range(second.starts[max(0, largest - new.surplus)], second.starts[max(0, largest + 1)]):
+            loops, their_full = int(second.sizes[other] < largest), _is_full(second, other)
+            plain = weighted = 0
+            if our_full or their_full or not loops:
+                for link in range(first.counts[one, loops]):
+                    source, group = first.sources[one, link], first.groups[one, link]
+                    filled = 1 - loops | their_full | _is_full(first, source)
+                    place = (old.rows[source] + other) * old.width
+                    plain, weighted = _note(peg, group, place, filled, plain, weighted, work)
                 for link in range(second.counts[other, loops]):
-                    source = (old.rows[one] + second.sources[other, link] - other) * old.width
-                    plain, weighted = _note(peg, second.groups[other, link], source, plain, weighted, work)
-                entry, full = (new.rows[one] + other) * new.width, _full(first, one) + _full(second, other)
-                if loops and not full:  # no colour could take the surplus
-                    plain = weighted = 0
-                _add_up(old.words, other * old.width, peg.factors, work, plain, weighted, new.words, entry)
+                    source, group = second.sources[other, link], second.groups[other, link]
+                    filled = 1 - loops | our_full | _is_full(second, source)
+                    place = (old.rows[one] + source) * old.width
+                    plain, weighted = _note(peg, group, place, filled, plain, weighted, work)
+            elif not last:
+                continue
+            entry = (new.rows[one] + other) * new.width
+            _add_up(old.words, peg.factors, work, plain, weighted, new.words, entry, streams)
+    end_stream(new.words)
 
 
 @small_routine
-def _full(side: Links, histogram: int) -> int:
+def _is_full(side: Links, histogram: int) -> int:
+    """Return 1 if some group of the histogram is full, and otherwise 0."""
     return int(side.counts[histogram, 1] > side.counts[histogram, 0])
 
 
 @small_routine
-def _note(peg: Peg, group: int, source: int, plain: int, weighted: int, work: Array) -> tuple[int, int]:
-    """Add a link to the list for its kind. Writing to both spares a branch that cannot be predicted."""
+def _note(
+    peg: Peg, group: int, source: int, filled: int, plain: int, weighted: int, work: Array
+) -> tuple[int, int]:
+    """Add a link from a `filled` entry to the list for its kind, with no branch that is hard to predict."""
     work[0, plain] = work[1, weighted] = source - peg.shifts[group]
     work[2, weighted] = group * peg.factors.shape[1]
-    return plain + peg.plain[group], weighted + peg.weighted[group]
+    return plain + filled * peg.plain[group], weighted + filled * peg.weighted[group]
 
 
 @small_routine
 def _add_up(
-    old: Array, moved: int, factors: Array, work: Array, plain: int, weighted: int, new: Array, entry: int
+    old: Array, factors: Array, work: Array, plain: int, weighted: int, new: Array, entry: int, streams: bool
 ) -> None:
     """Write one entry, from the sources and the factors whose places `work` holds."""
     width, word = factors.shape[1], 0
     while word + 4 * WORDS <= width:  # four sums at once share the work of finding their sources
         a = b = c = d = broadcast(0)
         for link in range(plain):
-            a, b, c, d = add_four(a, b, c, d, old, work[0, link] + moved + word)
+            a, b, c, d = add_four(a, b, c, d, old, work[0, link] + word)
         for link in range(weighted):
-            source, factor = work[1, link] + moved + word, work[2, link] + word
+            source, factor = work[1, link] + word, work[2, link] + word
             a = add_word_products(a, load(old, source), load(factors, factor))
             b = add_word_products(b, load(old, source + WORDS), load(factors, factor + WORDS))
             c = add_word_products(c, load(old, source + 2 * WORDS), load(factors, factor + 2 * WORDS))
             d = add_word_products(d, load(old, source + 3 * WORDS), load(factors, factor + 3 * WORDS))
-        store_four(new, entry + word, a, b, c, d)
+        if streams:
+            stream(new, entry + word, a)
+            stream(new, entry + word + WORDS, b)
+            stream(new, entry + word + 2 * WORDS, c)
+            stream(new, entry + word + 3 * WORDS, d)
+        else:
+            store_four(new, entry + word, a, b, c, d)
         word += 4 * WORDS
     while word < width:
         a = broadcast(0)
         for link in range(plain):
-            a = add_words(a, load(old, work[0, link] + moved + word))
+            a = add_words(a, load(old, work[0, link] + word))
         for link in range(weighted):
-            source, factor = work[1, link] + moved + word, work[2, link] + word
+            source, factor = work[1, link] + word, work[2, link] + word
             a = add_word_products(a, load(old, source), load(factors, factor))
-        store(new, entry + word, a)
+        if streams:
+            stream(new, entry + word, a)
+        else:
+            store(new, entry + word, a)
         word += WORDS
