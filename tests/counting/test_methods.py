@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from functools import cache
 
+import numpy as np
 import plain
 import pytest
 
@@ -162,6 +163,15 @@ def test_arrangements_agree_in_every_layout(layout, truncates, monkeypatch):
         total = arrangements.count_arrangements(model, truncation, layout, job, told.append)
         assert total == by_pegs(board) == told[-1] > 0
         assert told == sorted(told)
+
+
+def test_swapping_colours_between_the_sides_makes_fewer_nodes_and_the_same_count():
+    board, job = plain.played(3, 12, 12, 5), Job()
+    model = Model(board, job)
+    before = Truncation(model, True, job, np.arange(len(model.groups)) % 2 == 1)
+    after = Truncation(model, True, job, before.better_sides())
+    assert len(after.batches(1, math.inf)) < len(before.batches(1, math.inf))
+    assert arrangements.count_arrangements(model, after, Layout(0), job, int) == by_pegs(board)
 
 
 def test_slices_of_arrangements_add_up_over_several_rows_and_ranges():

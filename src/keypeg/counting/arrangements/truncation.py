@@ -6,7 +6,7 @@ stand for hundreds of whole ones.
 """
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from keypeg.counting.caching import cached_property
 from keypeg.counting.model import Model
 from keypeg.counting.tables.diagram import Diagram, build_diagram
-from keypeg.counting.tables.paths import list_paths
+from keypeg.counting.tables.paths import list_paths, rough_total
 from keypeg.counting.tables.sums import Sums, narrow_half, step_spreads
 from keypeg.jobs import Job
 from keypeg.native import Array
@@ -23,6 +23,7 @@ NEVER_FULL = -1
 LARGEST_ENTRY = math.isqrt(2**63 - 1)
 """An entry fits a word, and the product of two a long."""
 _TRIED_SIDES = 64
+_MOST_LISTED, _SAMPLED = 500_000, 6000  # histograms
 _FEW_CUTS = 100_000
 
 
@@ -51,8 +52,8 @@ class Batch(NamedTuple):
 class Truncation:
     """The truncated histograms as a sum, with a step for the surplus between the two sides of the colours."""
 
-    def __init__(self, model: Model, truncates: bool, job: Job) -> None:
-        """Unless it `truncates`, no colour is ever full."""
+    def __init__(self, model: Model, truncates: bool, job: Job, first: Array | None = None) -> None:
+        """Unless it `truncates`, no colour is ever full. `first` may mark the groups of the first side."""
         clues, whole = model.clues, model.histograms.sums
         self._job, self._pegs = job, clues.pegs
         steps, groups = list(whole.steps), len(model.groups)
@@ -63,7 +64,8 @@ class Truncation:
             if amount < len(steps[index]) - 1:
                 full[index], steps[index] = amount, steps[index][: amount + 1]
         # Colours that the same rows guess belong on the same side, which makes the nodes few and large.
-        first = narrow_half(step_spreads([step[:, 1:] for step in steps[:groups]]), _TRIED_SIDES)
+        if first is None:
+            first = narrow_half(step_spreads([step[:, 1:] for step in steps[:groups]]), _TRIED_SIDES)
         self.order, self.middle = np.argsort(~first, kind="stable").tolist(), groups // 2
         """The model's groups in the order that all here follows, and how many are on the first side."""
         steps[:groups] = [steps[group] for group in self.order]
@@ -76,6 +78,27 @@ class Truncation:
         surplus = np.arange(1 + clues.pegs * self.has_surplus)
         steps.insert(self.middle, surplus[:, None] * (np.arange(whole.dimensions) == 0))
         self._sums = Sums(steps, whole.targets)
+
+    def better_sides(self) -> Array:
+        """Return the groups of a first side with no more nodes, found by swaps on a sample of histograms."""
+        first = np.arange(len(self.order)) < self.middle
+        if rough_total(self.diagram, self._job) < _MOST_LISTED:
+            rng = np.random.default_rng(0)
+            paths = rng.permutation(list_paths(self.diagram, self._job))[:_SAMPLED]
+            hashing = rng.integers(1 << 40, size=self._sums.dimensions - 1)
+            added = [
+                (step[:, 1:] @ hashing)[taken] for step, taken in zip(self._sums.steps, paths.T, strict=True)
+            ]
+            hashes = np.delete(added, self.middle, axis=0)[: len(first)]
+            while True:
+                self._job.check()
+                swaps = [(0, 0), *product(np.flatnonzero(first), np.flatnonzero(~first))]
+                sums = hashes[first].sum(axis=0)
+                nodes = [np.count_nonzero(np.diff(np.sort(sums - hashes[a] + hashes[b]))) for a, b in swaps]
+                if not (best := int(np.argmin(nodes))):
+                    break
+                first[list(swaps[best])] = False, True
+        return np.asarray(first[np.argsort(self.order)])
 
     @cached_property
     def diagram(self) -> Diagram:

@@ -17,6 +17,7 @@ from keypeg.game import Board, Comparison, LimitReached
 from keypeg.jobs import Job
 
 _MOST_PEGS = 64
+_WORTH_SWAPPING = 5.0  # seconds
 
 
 class Arrangements(TableMethod):
@@ -67,7 +68,12 @@ def _count(problem: Problem) -> int:
     def tell(counted: int) -> None:
         problem.counted = max(problem.counted, counted)
 
-    return count_arrangements(model, truncation, best_layout(model, truncation, job), job, tell)
+    layout = best_layout(model, truncation, job)
+    if layout.seconds > _WORTH_SWAPPING:
+        swapped = Truncation(model, truncation.has_surplus, job, truncation.better_sides())
+        if swapped.largest <= LARGEST_ENTRY:
+            truncation, layout = swapped, best_layout(model, swapped, job)
+    return count_arrangements(model, truncation, layout, job, tell)
 
 
 def _truncation(model: Model, job: Job) -> Truncation | None:
