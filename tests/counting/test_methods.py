@@ -17,9 +17,11 @@ from keypeg.counting.arrangements import growing, joining
 from keypeg.counting.arrangements import tables as arrangements
 from keypeg.counting.arrangements.layout import Layout, best_layout
 from keypeg.counting.arrangements.truncation import LARGEST_ENTRY, Truncation
+from keypeg.counting.cases import is_linear
 from keypeg.counting.methods import dense_rooks, halves, method_named, method_names, pegs
 from keypeg.counting.model import Model
-from keypeg.counting.tables import matching, product
+from keypeg.counting.tables import joins, matching, product
+from keypeg.counting.tables.paths import list_paths
 from keypeg.jobs import Job
 
 SEARCHING = [name for name in method_names() if name not in ("candidates", "permanent")]
@@ -246,6 +248,18 @@ def test_colours_in_a_narrow_order_give_the_same_multisets(monkeypatch):
     assert firsts != sorted(firsts)
     assert keypeg.odds(board) == usual
     assert all(map(board.fits, keypeg.sample(board, 20, seed=0)))
+
+
+@pytest.mark.parametrize("multiplier", [joins._MULTIPLIER, 1])  # with 1, many hashes collide
+def test_a_join_lists_the_same_histograms_as_the_diagram(multiplier, monkeypatch):
+    monkeypatch.setattr(joins, "_MULTIPLIER", multiplier)
+    listed = 0
+    for board in filter(is_linear, seeded(plain.small_board, 300)[:60] + seeded(plain.rich_board, 700)[:60]):
+        allowed = Model(board, job := Job()).histograms
+        if (ways := joins.few_ways(allowed.sums, 10**6)) is not None:
+            assert ways.tolist() == sorted(list_paths(allowed.diagram, job).tolist())
+            listed += len(ways) > 0
+    assert listed > 60
 
 
 def test_arrangements_decline_a_board_whose_entries_could_overflow():

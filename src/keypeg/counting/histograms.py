@@ -11,6 +11,7 @@ import numpy as np
 from keypeg.counting.caching import cached_property
 from keypeg.counting.clues import Clues, Group
 from keypeg.counting.tables.diagram import Diagram, build_diagram, diagram_cost
+from keypeg.counting.tables.joins import few_ways
 from keypeg.counting.tables.paths import Paths, Weigh, list_paths, rough_total
 from keypeg.counting.tables.sums import Sums, narrow_order, slack_steps
 from keypeg.game import Code, LimitReached
@@ -20,7 +21,7 @@ from keypeg.native import Array
 
 _WORTH_ORDERING, _QUICK, _WORTH_TRYING = 0.1, 2.0, 100.0  # seconds, by the forecast
 _MOST_NODES_TRIED = 3_000_000
-_FEW_HALVES = 100_000
+_FEW = 2000
 _MOST_ORDERED_GROUPS = 200
 
 
@@ -43,9 +44,15 @@ class Histograms:
         self.sums = Sums(steps, np.array([[clues.pegs, *most_sums]]))
 
     @cached_property
+    def few(self) -> Array | None:
+        """The `listed` histograms, if they are so few that they are found without the diagram."""
+        ways = few_ways(self.sums, _FEW)
+        return None if ways is None else np.ascontiguousarray(ways[:, : len(self.groups)])
+
+    @cached_property
     def cost(self) -> float:
         """Rough seconds to build the diagram."""
-        return diagram_cost(self.sums)
+        return diagram_cost(self.sums) if self.few is None else len(self.sums.steps) * 3e-4
 
     def narrowed(self) -> "Histograms":
         """Return these histograms with the groups in an order that narrows the diagram, if that pays."""
@@ -66,8 +73,6 @@ class Histograms:
     @cached_property
     def is_quick(self) -> bool:
         """Whether the diagram is quick to build. A forecast that is not far too high is put to the test."""
-        if sum(math.log(len(step) + 1) for step in self.sums.steps) < 2 * math.log(_FEW_HALVES):
-            return True  # which is plain without a forecast
         if _QUICK <= self.cost < _WORTH_TRYING and not self.has_diagram:
             try:
                 self.diagram = build_diagram(self.sums, self._job, _MOST_NODES_TRIED)
@@ -78,6 +83,8 @@ class Histograms:
 
     @cached_property
     def count(self) -> int:
+        if self.few is not None:
+            return len(self.few)
         if (ways := rough_total(self.diagram, self._job)) < 2**53:
             return int(ways)  # every node lies on a path, so no sum on the way was rounded
         return Paths(self.diagram, lambda step, option: 1, self._job).total
@@ -85,6 +92,8 @@ class Histograms:
     @cached_property
     def listed(self) -> Array:
         """Every allowed histogram, as [histogram, group]."""
+        if self.few is not None:
+            return self.few
         self._job.reserve(min(self.count, 2**80) * len(self.groups) * 16)
         return np.ascontiguousarray(list_paths(self.diagram, self._job)[:, : len(self.groups)])
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keypeg.counting.approximate.tilting import Tilted
+from keypeg.counting.tables.joins import perhaps_among
 from keypeg.jobs import Job
 from keypeg.native import Array
 
@@ -65,11 +66,11 @@ class Collisions:
         quarters = [self._order[quarter::4] for quarter in range(4)]
         a, b, c, d = (self._hashes[taken[:, steps] + starts[steps]].sum(axis=1) for steps in quarters)
         left, right = (a[:, None] + d).ravel(), (self._target - b[:, None] - c).ravel()
-        on_right = _perhaps_among(right, left, 0)
+        on_right = perhaps_among(right, left, 0)
         self._job.check()
-        on_left = _perhaps_among(left, right[on_right], 32)
+        on_left = perhaps_among(left, right[on_right], 32)
         on_left = on_left[np.argsort(left[on_left])]
-        on_right = on_right[_perhaps_among(right[on_right], left[on_left], 16)]
+        on_right = on_right[perhaps_among(right[on_right], left[on_left], 16)]
         first, last = (np.searchsorted(left[on_left], right[on_right], side) for side in ("left", "right"))
         before = np.cumsum(np.append(0, last - first))
         numbers = self._rng.integers(before[-1], size=paths) if before[-1] else before[:0]
@@ -80,10 +81,3 @@ class Collisions:
         for steps, rows in zip(quarters, (ones, twos, threes, fours), strict=True):
             options[:, steps] = taken[np.ix_(rows, steps)]
         return int(before[-1]), options
-
-
-def _perhaps_among(hashes: Array, others: Array, shift: int) -> Array:
-    """Return the places of the hashes that are among the others, and of a few that are not."""
-    marked = np.zeros(1 << (8 * len(others)).bit_length(), bool)
-    marked[others.view(np.int64) >> shift & len(marked) - 1] = True
-    return np.flatnonzero(marked[hashes.view(np.int64) >> shift & len(marked) - 1])

@@ -15,6 +15,7 @@ from keypeg.game import Board, Code, Rules
 from keypeg.jobs import Job
 
 _MOST_PRICED_CELLS = 2_000_000
+_MOST_ADDED_ONE_BY_ONE = 20_000  # histograms times pegs
 
 
 class Colors(Method):
@@ -49,9 +50,20 @@ class _Multisets(Numbered):
 
     def __init__(self, rules: Rules, histograms: Histograms) -> None:
         self._rules, self._histograms = rules, histograms
-        self.total = histograms.multisets.total
+        # Only a group of several colours gives a histogram more than one multiset.
+        self._singles = all(len(group.colors) == 1 for group in histograms.groups)
+        self.total = histograms.count if self._singles else histograms.multisets.total
 
     def ordered_total(self) -> int:
+        if (
+            self._singles
+            and self.total * self._rules.pegs <= _MOST_ADDED_ONE_BY_ONE
+            and self._histograms.few is not None
+        ):
+            orders = math.factorial(self._rules.pegs)
+            return sum(
+                orders // math.prod(map(math.factorial, each)) for each in self._histograms.few.tolist()
+            )
         return self._histograms.orders.total
 
     def code(self, number: int) -> Code:

@@ -33,7 +33,7 @@ class Pegs(TableMethod):
 
     name = "pegs"
     coupled_rows = 1
-    least_seconds = 0.015
+    least_seconds = 0.025  # with the pricing itself
 
     def case_cost(self, problem: Problem) -> float:
         model = problem.model
