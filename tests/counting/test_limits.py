@@ -15,11 +15,16 @@ from keypeg.counting.approximate.estimate import Estimator
 from keypeg.counting.approximate.relaxation import upper_bounds
 from keypeg.counting.approximate.sub_boards import lower_bounds
 from keypeg.counting.approximate.walks import Walks
-from keypeg.counting.extrapolation import Sample
+from keypeg.counting.arrangements.layout import best_layout
+from keypeg.counting.arrangements.truncation import Truncation
+from keypeg.counting.extrapolation import CountedParts
 from keypeg.counting.histograms import Histograms
-from keypeg.counting.methods import pegs
+from keypeg.counting.methods import halves, pegs
+from keypeg.counting.methods.method import Need, Problem
 from keypeg.counting.model import Model
 from keypeg.counting.tables import matching
+from keypeg.counting.tables.sums import WHOLE
+from keypeg.counting.ways import step_weights
 from keypeg.jobs import Job
 
 SHAPES = [
@@ -232,9 +237,28 @@ def test_a_stopped_match_of_halves_is_extrapolated(monkeypatch):
 def test_intervals_from_a_sample_of_parts_mostly_hold(part):
     rng = random.Random(0)
     parts = [0, *(int(part(rng)) for _ in range(500))]
-    estimates = [each for _ in range(300) if (each := Sample(len(parts), rng.sample(parts, 80)).estimate)]
+    estimates = [
+        each for _ in range(300) if (each := CountedParts(len(parts), rng.sample(parts, 80)).estimate)
+    ]
     assert sum(low <= sum(parts) <= high < 4 * low for _, low, high in estimates) > 275
 
 
 def test_few_or_very_unequal_parts_give_no_estimate():
-    assert [Sample(99, counts).estimate for counts in ([5] * 23, [0] * 50, [1] * 49 + [999])] == [None] * 3
+    assert [CountedParts(99, counts).estimate for counts in ([5] * 23, [0] * 50, [1] * 49 + [999])] == [
+        None
+    ] * 3
+
+
+def test_a_method_that_takes_over_does_not_add_to_what_another_had_counted():
+    problem = Problem(plain.played(3, 12, 8, 9), Job(), Need.TOTAL, forced=True, counted=1)
+    assert halves.METHOD.solve(problem).total == problem.counted > 1
+
+
+def test_threads_are_only_as_many_as_have_room(monkeypatch):
+    model, job = Model(plain.played(3, 18, 18, 8), Job()), Job(Limit(threads=64))
+    monkeypatch.setattr(job, "memory_left", lambda: 2e8)
+    layout = best_layout(model, Truncation(model, True, job), job)
+    assert layout.seconds < math.inf
+    assert layout.side_by_side < 10
+    model = Model(plain.played(3, 48, 2, 14, "black"), job)
+    assert 1 < matching.Matching(model.whole, step_weights(model), None, WHOLE, job).threads < 64

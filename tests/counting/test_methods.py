@@ -142,7 +142,7 @@ def by_pegs(board):
 
 @pytest.mark.parametrize("truncates", [True, False])
 @pytest.mark.parametrize(
-    "layout", [Layout(0), Layout(0, side_by_side=False), Layout(0, True), Layout(0, True, fixed_rows=1)]
+    "layout", [Layout(0), Layout(0, side_by_side=2), Layout(0, True, 0, 3), Layout(0, True, fixed_rows=1)]
 )
 def test_arrangements_agree_in_every_layout(layout, truncates, monkeypatch):
     monkeypatch.setattr(growing, "_GROWN_AT_ONCE", 3000)

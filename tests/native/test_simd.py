@@ -50,6 +50,9 @@ BYTES = {
     "one_bit": np.array([1 << bit if bit < 8 else 0 for bit in A.tolist()]),
     "add_word_products": (WORDS_OF_B + WORDS_OF_A * WORDS_OF_B).view(np.uint8),
     "add_long_products": (B.view(np.uint64) + LONG_PRODUCTS).view(np.uint8),
+    "add_words": (WORDS_OF_A + WORDS_OF_B).view(np.uint8),
+    "stream": B,
+    "end_stream": B,
 }
 SCALARS = {
     "bitmask": np.packbits(A >= 128, bitorder="little").view("<u4"),
@@ -62,7 +65,7 @@ EXPECTED = BYTES | SCALARS | {"accumulate": COUNTERS + np.insert(A, 0, 0)}
 
 
 @numba.njit
-def operate(a, b, words, numbers, rows, scalars, counters):
+def operate(a, b, words, numbers, rows, scalars, counters, aligned):
     """Fill the rows in the order of BYTES and SCALARS. Places that are one off test unaligned access."""
     for number in range(len(words)):
         place = number * LANES
@@ -82,6 +85,11 @@ def operate(a, b, words, numbers, rows, scalars, counters):
         simd.store(rows[12], place, simd.one_bit(x))
         simd.store(rows[13], place, simd.add_word_products(y, x, y))
         simd.store(rows[14], place, simd.add_long_products(y, x, y))
+        simd.store(rows[15], place, simd.add_words(x, y))
+        simd.stream(aligned, 0, y)
+        simd.store(rows[16], place, simd.load(aligned, 0))
+        simd.end_stream(aligned)
+        simd.store(rows[17], place, simd.load(aligned, 0))
         scalars[0, number] = simd.bitmask(x)
         scalars[1, number] = simd.bit_count(numbers[number])
         scalars[2, number] = simd.trailing_zeros(numbers[number])
@@ -93,7 +101,8 @@ def operate(a, b, words, numbers, rows, scalars, counters):
 def save_results(path):
     rows, scalars = np.zeros((len(BYTES), len(A) + 1), np.uint8), np.zeros((len(SCALARS), VECTORS), np.int64)
     counters = COUNTERS.copy()
-    operate(np.append(A, A[0]), B, WORDS, NUMBERS, rows, scalars, counters)
+    room = np.zeros(2 * LANES, np.uint8)
+    operate(np.append(A, A[0]), B, WORDS, NUMBERS, rows, scalars, counters, room[-room.ctypes.data % LANES :])
     assert not rows[:, -1].any()
     widest = max(re.findall("[yz]mm", operate.inspect_asm(operate.signatures[0])), default="")
     np.savez(path, widest=widest, **dict(zip(EXPECTED, [*rows[:, :-1], *scalars, counters], strict=True)))

@@ -54,7 +54,7 @@ class Oracle:
             self._survey_seconds = _SURVEYED_TOGETHER * seconds
             groups = max(2, round(len(clues) / _SURVEYED_TOGETHER))
             rests = [self.clues.difference(clues[group::groups]) for group in range(groups)]
-            listing = partial(self._list, self.job.for_task(lambda: False))
+            listing = partial(self._list, self.job.on(1))
             self.job.run(lambda: on_threads(self.job, listing, rests))
 
     def look_ahead(self, clues: frozenset[int], doubted: Sequence[int]) -> None:

@@ -16,10 +16,10 @@ _PRECISION = 10**9
 
 
 @dataclass
-class Sample:
+class CountedParts:
     """The exact counts of some parts, drawn at random from so many."""
 
-    parts: int = 0
+    among: int = 0
     counts: list[int] = field(default_factory=list)
 
     @property
@@ -34,5 +34,5 @@ class Sample:
         error = math.sqrt(max(variance, 1 / total, 1 / drawn**2))
         if error > MOST_ERROR:
             return None
-        value, reach = total * self.parts // drawn, math.ceil(_PRECISION * math.exp(STUDENT_T * error))
+        value, reach = total * self.among // drawn, math.ceil(_PRECISION * math.exp(STUDENT_T * error))
         return Estimate(value, value * _PRECISION // reach, -(-value * reach // _PRECISION))

@@ -1,4 +1,4 @@
-"""Sample without counting: draw a code that fits the totals, and keep it if the black pegs fit too.
+"""CountedParts without counting: draw a code that fits the totals, and keep it if the black pegs fit too.
 
 Exactly uniform, and quick where the black pegs are likely, as they are with many colours and few rows.
 """

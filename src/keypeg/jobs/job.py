@@ -54,10 +54,16 @@ class Job:
         shorter._deadline = min(self._deadline, clock.now() + seconds)
         return shorter
 
+    def on(self, threads: int) -> "Job":
+        """Return the same job on at most so many threads."""
+        narrower = copy.copy(self)
+        narrower.threads = max(1, min(self.threads, threads))
+        return narrower
+
     def for_task(self, stopped: Callable[[], bool]) -> "Job":
         """Return the same job on one thread, which also ends once `stopped` is true."""
-        task = copy.copy(self)
-        task.threads, task._stopped = 1, lambda: stopped() or self._stopped()
+        task = self.on(1)
+        task._stopped = lambda: stopped() or self._stopped()
         return task
 
     @property

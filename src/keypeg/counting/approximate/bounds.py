@@ -96,7 +96,7 @@ class Evidence:
             if self._estimate is None:
                 _briefly(self.refine, _ESTIMATE_SECONDS)
             _briefly(self._relax, _BOUND_SECONDS)
-            both = filter(None, [self._estimate, problem.sample.estimate if problem else None])
+            both = filter(None, [self._estimate, problem.parts.estimate if problem else None])
             self._estimate = min(both, key=lambda each: each.high / max(1, each.low), default=None)
         lower, upper = max(self._lower, found), min([self._first_upper_bound(), *self._uppers])
         estimate = self._estimate and Estimate(*(min(max(guess, lower), upper) for guess in self._estimate))

@@ -14,6 +14,7 @@ from keypeg.native import Array
 
 _MOST_ON_A_SIDE = 1e7  # histograms
 _MOST_FIXED_ROWS = 6
+_BYTES_A_THREAD = 4e7
 _VECTOR_WORDS, _VECTOR_BYTES = 8, 32
 
 
@@ -23,7 +24,7 @@ class Layout(NamedTuple):
     seconds: float
     shared: bool = False  # whether one pair of tables serves all the nodes, or each has its own
     fixed_rows: int = 0  # by each slice of the last tables
-    side_by_side: bool = True  # whether the threads take a node each, or grow one node's tables together
+    side_by_side: int = 1  # how many threads take nodes of their own; with 1, all grow one node's tables
 
 
 def best_layout(model: Model, truncation: Truncation, job: Job) -> Layout:
@@ -51,7 +52,10 @@ def best_layout(model: Model, truncation: Truncation, job: Job) -> Layout:
     grown = under(0.65) / each**0.28 * vectors[0]
     seconds = setup + cutting + nodes * 1e-3 + grown * 1.6e-8
     size = 0.45 * _VECTOR_BYTES * grown / nodes * min(4, nodes**0.3, 1.3 * each**0.7)
-    layouts = [Layout(seconds if size < room else math.inf, side_by_side=size * job.threads < room)]
+    spare = room / (2.5 * size + _BYTES_A_THREAD)
+    layouts = [
+        Layout(seconds if size < room else math.inf, side_by_side=int(max(1, min(job.threads, spare))))
+    ]
 
     layers = truncation.by_size(range(groups), truncation.most_surplus)
     *_, third, second, last = 0.0, 0.0, *layers
@@ -61,5 +65,7 @@ def best_layout(model: Model, truncation: Truncation, job: Job) -> Layout:
             growing = 2 * sum(layers) * (2e-8 + 4e-9 * (kept + vectors[0]))
             joining = cutting + pairs / each**0.33 * kept * 2.5e-9
             slices = states[0] / states[fixed]
-            layouts.append(Layout(setup + size * 1e-9 + slices * (growing + joining), True, fixed))
+            layouts.append(
+                Layout(setup + size * 1e-9 + slices * (growing + joining), True, fixed, job.threads)
+            )
     return min(layouts)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keypeg.counting.arrangements.truncation import Histograms, Truncation
+from keypeg.counting.arrangements.truncation import SideHistograms, Truncation
 from keypeg.game import LimitReached
 from keypeg.jobs import Job
 from keypeg.native import Array
@@ -60,7 +60,7 @@ class Side:
             np.concatenate(by_size), starts, truncation.order[groups.start : groups.stop]
         )
 
-    def halve(self, histograms: Histograms, alone: bool) -> Cuts:
+    def halve(self, histograms: SideHistograms, alone: bool) -> Cuts:
         """Cut histograms in every way. If `alone`, number only the histograms under their parts."""
         links, count, room = self.links, -1, int(1.7 * histograms.cuts.sum()) + 1024
         while count < 0:

@@ -5,6 +5,7 @@ adds to the totals. Either one pair of tables serves all of the nodes, or each n
 own.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
@@ -30,18 +31,21 @@ def count_arrangements(
     """Return the count, and give it to `tell` as it grows."""
     pegs, groups, middle = model.clues.pegs, len(model.groups), truncation.middle
     sides = [Side(some, truncation, pegs, job) for some in (range(middle), range(middle, groups))]
-    alone, parts = not layout.shared, list(slices(model, layout.fixed_rows, job))
+    alone = not layout.shared
+    parts = math.prod(
+        sorted(black + 1 for black in model.clues.blacks.tolist() if black)[: layout.fixed_rows]
+    )
     cuts = min(_CUTS_A_BATCH, max(1, job.memory_left() / 8 / job.threads / _BYTES_A_CUT))
     batches = truncation.batches(1 if alone else _NODES_A_BATCH, cuts)
-    together = layout.side_by_side and len(batches) > 1
+    together = layout.side_by_side > 1 and len(batches) > 1
     surplus, done, counted, lock = max(batch.surplus for batch in batches), 0, 0, Lock()
     builder, idle = Builder(job), SimpleQueue[Builder]()
-    for _ in range(job.threads):
-        idle.put(Builder(job.for_task(lambda: False)) if together else builder)
+    for _ in range(layout.side_by_side):
+        idle.put(Builder(job.on(1)) if together else builder)
 
     def count(halves: list[Half], shared: list[Table], batch: Batch) -> None:
         nonlocal done, counted
-        job.report("Arranging the histograms", done / len(batches) / len(parts))
+        job.report("Arranging the histograms", done / len(batches) / parts)
         first, second = sides[0].halve(batch.first, alone), sides[1].halve(batch.second, alone)
         own = idle.get()
         try:
@@ -53,7 +57,7 @@ def count_arrangements(
             done += 1
             tell(counted := counted + more)
 
-    for halves in parts:
+    for halves in slices(model, layout.fixed_rows, job):
         shared = [] if alone else builder.build(halves, sides[0].links, sides[1].links, surplus)
-        on_threads(job if together else job.for_task(lambda: False), partial(count, halves, shared), batches)
+        on_threads(job.on(layout.side_by_side), partial(count, halves, shared), batches)
     return counted

@@ -27,7 +27,7 @@ _MOST_LISTED, _SAMPLED = 500_000, 6000  # histograms
 _FEW_CUTS = 100_000
 
 
-class Histograms(NamedTuple):
+class SideHistograms(NamedTuple):
     """Some truncated histograms of one side of the colours."""
 
     amounts: Array  # [histogram, group]
@@ -35,17 +35,17 @@ class Histograms(NamedTuple):
     most: Array  # the pegs that the smallest histogram of the other side leaves for it
     cuts: Array  # roughly the ways to share it between two halves
 
-    def among(self, start: int, stop: int) -> "Histograms":
+    def among(self, start: int, stop: int) -> "SideHistograms":
         """Return those of some nodes, which are numbered afresh."""
         some = slice(*self.nodes.searchsorted([start, stop]))
-        return Histograms(self.amounts[some], self.nodes[some] - start, self.most[some], self.cuts[some])
+        return SideHistograms(self.amounts[some], self.nodes[some] - start, self.most[some], self.cuts[some])
 
 
 class Batch(NamedTuple):
     """The histograms of some nodes. Any two of different sides and the same node make an allowed one."""
 
-    first: Histograms
-    second: Histograms
+    first: SideHistograms
+    second: SideHistograms
     surplus: int  # the most pegs by which two fall short of a whole code
 
 
@@ -92,7 +92,7 @@ class Truncation:
             hashes = np.delete(added, self.middle, axis=0)[: len(first)]
             while True:
                 self._job.check()
-                swaps = [(0, 0), *product(np.flatnonzero(first), np.flatnonzero(~first))]
+                swaps = [(0, 0), *product(np.flatnonzero(first).tolist(), np.flatnonzero(~first).tolist())]
                 sums = hashes[first].sum(axis=0)
                 nodes = [np.count_nonzero(np.diff(np.sort(sums - hashes[a] + hashes[b]))) for a, b in swaps]
                 if not (best := int(np.argmin(nodes))):
@@ -159,7 +159,7 @@ class Truncation:
         return sums
 
 
-def _sorted(side: tuple[Array, Array], most: Array, full: Array) -> Histograms:
+def _sorted(side: tuple[Array, Array], most: Array, full: Array) -> SideHistograms:
     """Sort a side's amounts by their nodes. `most` has the pegs that each node leaves for this side."""
     order = np.argsort(side[1], kind="stable")
     amounts, nodes = side[0][order], side[1][order]
@@ -168,4 +168,4 @@ def _sorted(side: tuple[Array, Array], most: Array, full: Array) -> Histograms:
     cuts = (amounts + 1.0).prod(axis=1) * np.minimum(
         overlaps, (1.0 + most[nodes] - amounts.sum(axis=1)) ** 1.5
     )
-    return Histograms(amounts, nodes, most[nodes], cuts)
+    return SideHistograms(amounts, nodes, most[nodes], cuts)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keypeg.counting.extrapolation import Sample
+from keypeg.counting.extrapolation import CountedParts
 from keypeg.counting.methods.method import Need, Problem, TableMethod
 from keypeg.counting.model import Model
 from keypeg.counting.solutions import Listed, Numbered, SolutionSet
@@ -131,11 +131,13 @@ def _match(problem: Problem, by_cuts: bool, share: Share) -> Numbered:
     weights = step_weights(model)
     matching = Matching(model.whole, weights, model.histograms.listed if by_cuts else None, share, job)
     kept: dict[int, Array] = {}
-    problem.sample = sample = Sample(len(matching.slices))
+    counted = 0
+    problem.parts = parts = CountedParts(len(matching.slices))
 
     def count(classes: range) -> list[tuple[int, int]]:
         """Return batches of solutions: one for all these classes if they are few and wanted, or one each."""
-        job.report("Matching the halves", len(sample.counts) / sample.parts)
+        nonlocal counted
+        job.report("Matching the halves", len(parts.counts) / parts.among)
         ways = (
             None
             if problem.need is Need.TOTAL
@@ -146,10 +148,13 @@ def _match(problem: Problem, by_cuts: bool, share: Share) -> Numbered:
         else:
             kept[classes.start] = ways
             batches = [(classes.start, int(weigh(ways, weights).sum()))]
-        sample.counts.append(more := sum(total for _, total in batches))
-        problem.counted += more  # an update lost to a thread weakens the bound
+        parts.counts.append(more := sum(total for _, total in batches))
+        counted += more  # an update lost to a thread weakens the bound
+        problem.counted = max(problem.counted, counted)  # an earlier attempt may have met the same solutions
         return [(batch, total) for batch, total in batches if total]
 
-    shuffled = Random(0).sample(matching.slices, sample.parts)  # so that a stop leaves a fair sample
-    batches = sorted(batch for some in on_threads(job, count, shuffled) for batch in some)
+    shuffled = Random(0).sample(matching.slices, parts.among)  # so that a stop leaves a fair sample
+    batches = sorted(
+        batch for some in on_threads(job.on(matching.threads), count, shuffled) for batch in some
+    )
     return Ways(model, batches, lambda batch: kept[batch] if batch in kept else matching.ways(batch))

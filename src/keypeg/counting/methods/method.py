@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from keypeg.counting.caching import cached_property
 from keypeg.counting.cases import Cases, is_linear
-from keypeg.counting.extrapolation import Sample
+from keypeg.counting.extrapolation import CountedParts
 from keypeg.counting.solutions import SolutionSet, Union, of_solutions
 from keypeg.game import Board, Code, LimitReached
 from keypeg.jobs import Job
@@ -50,7 +50,7 @@ class Problem:
     """The solutions that searches have met so far. They are a lower bound if the work is stopped."""
     counted: int = 0
     """How many solutions a method has counted so far without listing them: another lower bound."""
-    sample: Sample = field(default_factory=Sample)
+    parts: CountedParts = field(default_factory=CountedParts)
     """Those solutions part by part, if the method takes its parts in random order."""
 
     @cached_property

@@ -30,6 +30,8 @@ _LEAST_WORK = 1 << 11  # what an empty class costs, in sums
 _MADE_AS_READ = (
     200  # so many sums of a short list are read in the time that it takes to make one of a long list
 )
+_BYTES_A_WANTED_SUM = 2000  # the last step may make a list ten times as long as was wanted
+_MOST_RESIDUES = 1 << 20
 _BURST = 64  # a bucket is read in whole bursts, which take only vector instructions and few branches
 _RESIDUE, _HASH, _KEY = range(3)  # the columns of a sum's image; a key may take several
 
@@ -58,14 +60,14 @@ class Matching:
         self._targets = sums.targets.astype(np.uint64) @ matrix
         prunes = _ways(sums, first) * len(sums.targets) > _WORTH_PRUNING
         left, right = (
-            [_List(sums, steps, side, weights, prunes, job) for steps in _few_and_many(sums, half, cuts)]
+            [_List(sums, steps, side, weights, prunes, job) for steps in _few_and_many(sums, half, cuts, job)]
             for half, side in ((first, images), (second, [-step for step in images]))
         )
         larger = max(few.size * many.size for few, many in (left, right))
         residues = 1 << max(larger // _CLASS_SIZE, (share.among - 1) // len(sums.targets)).bit_length()
         if cuts is not None:
-            residues = 1 << max(left[1].size, right[1].size).bit_length()
-        job.reserve(residues * 64)
+            residues = min(_MOST_RESIDUES, 1 << (64 * len(cuts.targets)).bit_length())
+        job.reserve(residues * (64 if cuts is None else 24))
         self._left, self._right = _Half(left, residues), _Half(right, residues)
         self._numbers: range | Array = range(residues * len(sums.targets))
         """For each class, its target times the residues, plus its residue."""
@@ -77,7 +79,9 @@ class Matching:
             targets, wanted = np.divmod(self._numbers, residues)
             work = self._left.narrow(wanted, job) + left[0].size + _LEAST_WORK
             self._right.narrow(wanted - self._targets[targets, _RESIDUE].astype(np.int64), job)
-        job.reserve((self._left.room + self._right.room) * (24 + 8 * matrix.shape[1]) * job.threads)
+        job.reserve(each := 1 + (self._left.room + self._right.room) * (24 + 8 * matrix.shape[1]))
+        self.threads = int(min(job.threads, job.memory_left() / each))
+        """How many threads have room for a class each."""
         self._fits_a_word = (
             math.prod(map(sum, weights)) < 2**63
             or (1 + self._left.room) * (1 + self._right.room) * math.prod(map(max, weights)) < 2**63
@@ -170,12 +174,13 @@ def _ways(sums: Sums, steps: list[int]) -> int:
     return math.prod(len(sums.steps[step]) for step in steps)
 
 
-def _few_and_many(sums: Sums, steps: list[int], cuts: _Cuts | None) -> tuple[list[int], list[int]]:
+def _few_and_many(sums: Sums, steps: list[int], cuts: _Cuts | None, job: Job) -> tuple[list[int], list[int]]:
     """Share a half's steps between a short list, and one that is long enough to fill its buckets."""
     ways, many = _ways(sums, steps), 1
     wanted = max(_BUCKET_SIZE, min(ways * _BUCKET_SIZE // _CLASS_SIZE, max(_ROOMY, math.isqrt(ways))))
     if cuts is not None:  # the short list is read for every cut, and the long one is made once
         wanted = min(_ROOMY // 4, math.isqrt(ways * len(cuts.targets) // _MADE_AS_READ))
+        wanted = int(min(wanted, job.memory_left() / _BYTES_A_WANTED_SUM))
     for taken, step in enumerate(steps):
         if many >= wanted:
             return steps[taken:], steps[:taken]
