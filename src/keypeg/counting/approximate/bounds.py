@@ -65,7 +65,7 @@ class Evidence:
             return
         walks, seconds = Walks(model or Model(self._board, job), job), job.seconds_left
         with suppress(LimitReached):
-            self._sample(walks, job.within(0.7 * seconds), enough)
+            self._sample(walks, job.within(0.8 * seconds), enough)
         seconds = min(job.seconds_left, 0.3 * seconds)
         with suppress(LimitReached):
             for bound in upper_bounds(walks, job.within(seconds / 2)):

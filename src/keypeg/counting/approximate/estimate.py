@@ -1,12 +1,14 @@
 """A quick statistical estimate of a count, and real solutions found on the way."""
 
 import math
+from collections.abc import Callable
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
 from keypeg.counting.approximate.collisions import Collisions, Drawn, join_seconds
-from keypeg.counting.approximate.particles import Stock, Swarms
+from keypeg.counting.approximate.particles import Flight, Stock, Swarms
 from keypeg.counting.approximate.tilting import Tilted, whole_exp
 from keypeg.counting.approximate.walks import MOST_CELLS, Walks
 from keypeg.counting.extrapolation import MOST_ERROR, RUNS, STUDENT_T
@@ -14,7 +16,10 @@ from keypeg.counting.results import Estimate
 from keypeg.game import Code
 from keypeg.game.codes import selections
 from keypeg.jobs import Job
+from keypeg.jobs.executor import on_threads
 from keypeg.native import Array
+
+R = TypeVar("R")
 
 _QUICK = 0.2  # seconds
 _SECONDS_A_MOVE = 5e-8
@@ -44,8 +49,9 @@ class Estimator:
         self.can_fly = walks.solutions is not None
         if (walk := walks.solutions) is not None:
             self._walk, self._swarms = walk, Swarms(walk)
-            width = max(self._model.clues.pegs, len(walk.sums.steps), 4 * max(map(len, walk.sums.steps)))
-            self.most_particles = max(1, MOST_CELLS // (2 * RUNS * width))
+            steps = max(self._model.clues.pegs, len(walk.sums.steps))
+            self._width = max(steps, 4 * max(map(len, walk.sums.steps)))
+            self.most_particles = max(1, MOST_CELLS // max(RUNS * steps, 8 * self._width))
             self.can_fly = not self._stocked or self._can_draw(walks.histograms)
 
     @property
@@ -65,7 +71,7 @@ class Estimator:
             self._change_to_joins()
         particles = min(max(particles, self._fewest_particles), self.most_particles)
         if self._collisions and not self._stocked:
-            runs, particles = [self._collisions.draw(_KEPT_A_SWARM) for _ in range(RUNS)], 1
+            runs, particles = self._joined(self._collisions, _KEPT_A_SWARM), 1
         else:
             runs = self._swarm(particles)
         for _, solutions in runs:
@@ -80,7 +86,15 @@ class Estimator:
     def _swarm(self, particles: int) -> list[Drawn]:
         """Return each swarm's estimate and solutions."""
         log_codes, stock = self._stock(particles) if self._stocked else (np.zeros(RUNS), None)
-        log_shares, options = self._swarms.fly(RUNS, particles, self._rng, self._job, stock)
+        swarms = max(1, min(RUNS, MOST_CELLS // (16 * particles * self._width)))  # in one task
+
+        def fly_some(first: int, rng: np.random.Generator) -> Flight:
+            own = stock and stock._replace(left=stock.left[first : first + swarms])
+            return self._swarms.fly(min(swarms, RUNS - first), particles, rng, self._job, own)
+
+        log_shares, options = map(
+            np.concatenate, zip(*self._each(fly_some, range(0, RUNS, swarms)), strict=True)
+        )
         runs = []
         for log_share, taken in zip((log_shares + log_codes).tolist(), options, strict=True):
             fitting = self._fitting(taken) if log_share > -math.inf else taken[:0]
@@ -88,6 +102,14 @@ class Estimator:
                 Drawn(log_share + math.log(len(fitting) / particles) if len(fitting) else -math.inf, fitting)
             )
         return runs
+
+    def _joined(self, collisions: Collisions, paths: int) -> list[Drawn]:
+        return self._each(lambda _, rng: collisions.draw(paths, rng), range(RUNS))
+
+    def _each(self, work: Callable[[int, np.random.Generator], R], parts: range) -> list[R]:
+        """Work on the job's threads. Each part has a generator of its own, so their order does not matter."""
+        seeded = [(part, np.random.default_rng(self._random.getrandbits(128))) for part in parts]
+        return on_threads(self._job, lambda arguments: work(*arguments), seeded)
 
     def _change_to_joins(self) -> None:
         """Start afresh with joins, where the swarms keep missing the target and joins can hit it in time."""
@@ -105,7 +127,9 @@ class Estimator:
         if walk is not None and tables > max(joins, min(left / 4, _QUICK + 4 * joins)):
             self._collisions = Collisions(walk, self._rng, self._job)
             moves = RUNS * len(self._walk.sums.stacked[0])
-            self._fewest_particles = round(min(joins, left) / moves / _SECONDS_A_MOVE)
+            self._fewest_particles = round(
+                min(RUNS * self._collisions.seconds, left / 4) / moves / _SECONDS_A_MOVE
+            )
             return True
         return tables < left and histograms.orders.total > 0
 
@@ -113,13 +137,14 @@ class Estimator:
         """Return the logarithm of the codes with an allowed histogram, by each swarm's count, and some."""
         histograms, different = self._model.histograms, 1 + particles // _PARTICLES_A_HISTOGRAM
         log_codes, drawn = np.empty(RUNS), np.zeros((RUNS, different, len(histograms.groups)), np.int64)
+        joined = self._joined(self._collisions, different) if self._collisions else None
         for swarm in range(RUNS):
-            if self._collisions is None:
+            if joined is None:
                 self._job.check()
                 log_codes[swarm] = math.log(histograms.orders.total)
                 drawn[swarm] = [histograms.draw(self._random) for _ in range(different)]
             else:
-                log_weight, options = self._collisions.draw(different)
+                log_weight, options = joined[swarm]
                 log_codes[swarm] = log_weight + math.lgamma(self._model.clues.pegs + 1)
                 drawn[swarm, : len(options)] = options[:, : len(histograms.groups)]
         left = drawn[:, np.arange(particles) % different]
