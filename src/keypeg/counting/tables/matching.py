@@ -27,9 +27,7 @@ _ROOMY = 1 << 22  # sums in a list; beyond it, buckets get shorter and slower in
 _SLICE = 1 << 23  # sums that one call of the kernel makes
 _WORTH_PRUNING = 1 << 19  # sums in a half, over all targets
 _LEAST_WORK = 1 << 11  # what an empty class costs, in sums
-_MADE_AS_READ = (
-    200  # so many sums of a short list are read in the time that it takes to make one of a long list
-)
+_MADE_AS_READ = 200  # a short list's sums that are read in the time of making one of a long list's
 _BYTES_A_WANTED_SUM = 2000  # the last step may make a list ten times as long as was wanted
 _MOST_RESIDUES = 1 << 20
 _BURST = 64  # a bucket is read in whole bursts, which take only vector instructions and few branches

@@ -140,17 +140,7 @@ def rough_total(diagram: Diagram, job: Job, weights: Callable[[int, Array], Arra
 
 def list_paths(diagram: Diagram, job: Job) -> Array:
     """The options of every path, as [path, step]."""
-    return _listed(diagram, job)[1]
-
-
-def paths_by_start(diagram: Diagram, job: Job) -> list[Array]:
-    """Return the options of the paths from each node of the first layer, as [path, step]."""
-    origins, taken = _listed(diagram, job)
-    return np.split(taken, np.searchsorted(origins, np.arange(1, diagram.sizes[0])))
-
-
-def _listed(diagram: Diagram, job: Job) -> tuple[Array, Array]:
-    origins = nodes = np.arange(diagram.sizes[0])
+    nodes = np.arange(diagram.sizes[0])
     taken = np.empty((len(nodes), 0), np.int32)
     for step, edges in enumerate(diagram.edges):
         order = np.argsort(edges.source, kind="stable")
@@ -160,8 +150,7 @@ def _listed(diagram: Diagram, job: Job) -> tuple[Array, Array]:
         parent = np.repeat(np.arange(len(nodes)), fan)
         chosen = order[(starts[nodes] - (np.cumsum(fan) - fan))[parent] + np.arange(len(parent))]
         taken, nodes = np.column_stack([taken[parent], edges.option[chosen]]), edges.target[chosen]
-        origins = origins[parent]
-    return origins, taken
+    return taken
 
 
 def _checked(options: Array, job: Job) -> Iterator[int]:
